@@ -10,7 +10,7 @@ from radiobook.atomic import write_atomically
 from radiobook.chapters import find_chapters
 from radiobook.errors import RunFailed
 from radiobook.records import KEY
-from radiobook.runner.kernel import execute
+from radiobook.runner.engine import execute
 from radiobook.runner.results import result_files
 from radiobook.runner.settings import plan
 

@@ -10,6 +10,8 @@ from typing import Any
 from radiobook.errors import InputError, suggestion
 from radiobook.paths import CONTENT, NOTEBOOKS
 
+AUDIT, VALIDATE = "your_data/01_audit", "your_data/03_validate"
+
 
 @dataclass(frozen=True)
 class Parameter:

@@ -4,12 +4,12 @@ So a chapter writes no file, wherever it runs, and the runner needs only the exe
 """
 
 import base64
+import codecs
 from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 from typing import Any
 
-import pandas as pd
-
-from radiobook.spreadsheets import to_csv
+from radiobook.spreadsheets import rows_to_csv
 
 KEY = "radiobook"
 # The HTML of an output that carries a record and shows nothing.
@@ -65,6 +65,14 @@ def file_record(name: str, content: bytes) -> dict[str, str]:
     return {"kind": "file", "name": name, "base64": base64.b64encode(content).decode()}
 
 
+def download_link(name: str, content: bytes) -> str:
+    """A link that holds the file itself, so it works in a notebook, a site and an e-mail."""
+    if name.endswith(".csv") and not content.isascii():
+        content = codecs.BOM_UTF8 + content  # Or Excel would misread α.
+    address = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
+    return f'<a download="{escape(name)}" href="{address}">Download {escape(name)}</a>'
+
+
 def files_of(notebook: Mapping[str, Any]) -> dict[str, bytes]:
     """The content of each file that an executed notebook offers, by name."""
     return {file["name"]: base64.b64decode(file["base64"]) for file in records(notebook, "file")}
@@ -79,4 +87,4 @@ def claim_rows(notebook: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def claims_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
     """The content of a claims.csv."""
-    return to_csv(pd.DataFrame(rows, columns=CLAIM_COLUMNS), index=False).encode()
+    return rows_to_csv(rows, CLAIM_COLUMNS).encode()

@@ -30,11 +30,18 @@ import pandas as pd
 import seaborn as sns
 
 from radiobook import methods, report
-from radiobook.methods import TunedRidge, TunedSVC, from_landmark, power, standardised
+from radiobook.methods import (
+    TunedRidge,
+    TunedSVC,
+    from_landmark,
+    power,
+    standardised,
+    weighted_score,
+)
 from radiobook.papers import wang2016 as wang
 from radiobook.parameters import Data, Positive, Seed
 from radiobook.report import Chapter, check, close_to, plots, style
-from radiobook.validation import Estimate, interaction, weighted_score
+from radiobook.validation import Estimate, interaction
 
 # %% tags=["parameters"]
 # The book's cohort in which Wang's classifier is tested.

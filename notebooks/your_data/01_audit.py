@@ -32,12 +32,8 @@ from typing import Optional
 
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA
-from sklearn.linear_model import LinearRegression
-from sklearn.pipeline import make_pipeline
 
-from radiobook import datasets, report
-from radiobook.methods import SAMSelector, correlations
+from radiobook import datasets, methods, report
 from radiobook.parameters import Count, Data, FoldCount, Scale, Seed, TimeUnit
 from radiobook.report import MEANINGS, Chapter, check, close_to, plain
 from radiobook.validation import Estimate, lock
@@ -257,7 +253,7 @@ if result.listed:
 else:
     caption = """The genes that the recipe keeps when given all samples. Each fold chose its own,
         so the verdict is on the recipe, and this list has not been tested."""
-    strength = correlations(result.data.expression[result.genes], result.data.target)
+    strength = np.corrcoef(result.data.target, result.data.expression[result.genes].T)[0, 1:]
     kept = pd.DataFrame({"gene": result.genes, "correlation": strength})
     page.table(kept.sort_values("correlation", key=abs, ascending=False), "genes", caption, show=10)
 
@@ -296,7 +292,7 @@ if is_example and listed is None:
     if published:
         suspects = published.data
     else:
-        suspects = list(X.columns[SAMSelector(seed=seed).fit(X, y["response"]).selected_])
+        suspects = list(X.columns[methods.SAMSelector(seed=seed).fit(X, y["response"]).selected_])
     second = audit(X, y, genes=suspects, **settings)
 
 # %% tags=["hide-input"]
@@ -361,6 +357,10 @@ page.claim("audit_performance", locked.performance, "nested", "locked model", no
 # `some_genes` with the `quick` settings, and give the result.
 
 # %% tags=["starter"]
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+
 quick = {
     "groups": result.data.replicates.groups,
     "n_splits": 2,

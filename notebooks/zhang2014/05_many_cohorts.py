@@ -37,6 +37,7 @@ from radiobook.methods import (
     random_effects,
     signature_scores,
     standardised,
+    weighted_score,
 )
 from radiobook.papers import zhang2014
 from radiobook.papers.zhang2014 import cohorts_page as show
@@ -126,7 +127,7 @@ page.table(weights, "glioma_weights", caption, show=5, data=glioma.data([]))
 def scored(transfer, weights, least=validation.LEAST_COVERAGE):
     """For each cohort with enough of the genes: its clinical table, with the score."""
     return {
-        name: cohort.clinical.assign(score=validation.weighted_score(cohort.expression, weights))
+        name: cohort.clinical.assign(score=weighted_score(cohort.expression, weights))
         for name, cohort in transfer.tests.items()
         if len(weights) and validation.gene_coverage(cohort.expression, weights) >= least
     }

@@ -3,7 +3,7 @@ import re
 
 from matplotlib.figure import Figure
 
-from radiobook.report import markup
+from radiobook.records import download_link
 from radiobook.report.figure_files import figure_files
 
 
@@ -22,7 +22,7 @@ def test_vector_files_keep_text_as_text_and_the_stamp_of_a_simulation():
 
 def test_a_csv_with_greek_letters_is_marked_for_excel():
     def downloaded(text):
-        link = markup.download_link("a.csv", text.encode())
+        link = download_link("a.csv", text.encode())
         return base64.b64decode(re.search(r'base64,([^"]*)', link)[1])
 
     assert downloaded("α,1") == "α,1".encode("utf-8-sig") and downloaded("a,1") == b"a,1"

@@ -43,7 +43,7 @@ def no_sphinx(monkeypatch):
         return {"index.html": "\n".join([" ".join(notebooks), *notices.values()]).encode()}
 
     monkeypatch.setattr(book.site, "render", render)
-    monkeypatch.setattr(book.site.Renderer, "start", lambda self: None)
+    monkeypatch.setattr(book.Renderer, "start", lambda self: None)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from lifelines import CoxPHFitter
 
-from radiobook.methods import NotEstimable
+from radiobook.methods import NotEstimable, weighted_score
 from radiobook.validation import (
     gene_coverage,
     hazard_ratios,
@@ -13,7 +13,6 @@ from radiobook.validation import (
     permutation_p,
     pool_scores,
     random_signatures,
-    weighted_score,
 )
 from tools.reference.make_meta_analysis import STORED, trial
 

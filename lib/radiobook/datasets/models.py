@@ -14,6 +14,7 @@ from radiobook.datasets.loading import checked, resolve
 from radiobook.errors import InputError
 from radiobook.io.files import check_size
 from radiobook.methods import locked_model, rank_model
+from radiobook.methods.gene_weights import weighted_score
 from radiobook.methods.locked_model import LockedModel
 from radiobook.methods.rank_model import MINIMUM_COVERAGE, RankModel
 from radiobook.methods.rsi import RSI_GENES, RSI_WEIGHTS, rsi
@@ -21,7 +22,6 @@ from radiobook.paths import DATA
 from radiobook.tidy.gene_lists import tidy_genes
 from radiobook.tidy.patient_records import patient_records
 from radiobook.tidy.sheet_choice import from_one_sheet
-from radiobook.validation.weighted_genes import weighted_score
 
 FORMATS: dict[int, Any] = {
     rank_model.FORMAT_VERSION: RankModel,

@@ -20,9 +20,10 @@ from radiobook.datasets.patients import (
 )
 from radiobook.datasets.roles import expression
 from radiobook.errors import InputError, require
+from radiobook.methods.gene_weights import weighted_score
 from radiobook.tidy.arms import code_arms
 from radiobook.tidy.depth import holds_counts, normalise
-from radiobook.validation.weighted_genes import LEAST_COVERAGE, gene_coverage, weighted_score
+from radiobook.validation.weighted_genes import LEAST_COVERAGE, gene_coverage
 from radiobook.wording import counted
 
 # The names that this module gives to columns. A user's column of such a name makes way.

@@ -17,6 +17,7 @@ from .folds import random_fold_labels as random_fold_labels
 from .gene_network import coexpression_links as coexpression_links
 from .gene_network import known_links as known_links
 from .gene_network import link_counts as link_counts
+from .gene_weights import weighted_score as weighted_score
 from .genetic import GeneticSVC as GeneticSVC
 from .kernels import best_kernel as best_kernel
 from .kernels import gaussian_kernel as gaussian_kernel

@@ -1,7 +1,8 @@
 """Read counts made comparable between samples, as edgeR does it. Samples are rows."""
 
 import numpy as np
-from scipy.stats import rankdata
+
+from radiobook.methods.ranks import midranks
 
 # The shares cut from each end of the log ratios, and of the mean log levels.
 RATIO_TRIM, LEVEL_TRIM = 0.3, 0.05
@@ -57,5 +58,5 @@ def _trimmed_log_ratio(sample: np.ndarray, reference: np.ndarray) -> float:
 
 
 def _central(values: np.ndarray, trim: float) -> np.ndarray:
-    cut, ranks = int(len(values) * trim), rankdata(values)
+    cut, ranks = int(len(values) * trim), midranks(values)
     return (ranks >= cut + 1) & (ranks <= len(values) - cut)

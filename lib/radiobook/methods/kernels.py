@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from radiobook.methods.ridge import kernel_weights, standardise_split
+from radiobook.methods.ridge_stacks import kernel_weights, standardise_split
 
 
 def standardised(X: np.ndarray, train: np.ndarray) -> np.ndarray:

@@ -47,7 +47,7 @@ class RankModel:
         Ranks are not standardised. That would give huge weights to genes whose rank is nearly fixed
         on the training platform, and those move on the next one.
         """
-        from radiobook.methods.ridge import kernel_weights  # Scoring should not wait for sklearn.
+        from radiobook.methods.ridge_stacks import kernel_weights  # Scoring needs no SciPy.
 
         ranks = within_sample_ranks(expression).to_numpy()
         centre, mean = ranks.mean(axis=0), float(y.mean())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.special import expit
 
 from radiobook.methods.scaling import scaled
@@ -29,7 +29,8 @@ def linear_predictor(design: np.ndarray, train: np.ndarray, y: np.ndarray, kind:
         value, slope = loss(known @ weights)
         return value + STEADYING * weights @ weights / 2, slope @ known + STEADYING * weights
 
-    return table @ minimize(objective, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B").x
+    start = np.zeros(table.shape[1])
+    return table @ scipy.optimize.minimize(objective, start, jac=True, method="L-BFGS-B").x
 
 
 def _logistic(y: np.ndarray) -> Loss:

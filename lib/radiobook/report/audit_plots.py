@@ -1,10 +1,10 @@
 """The figures of an audit."""
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from sklearn.metrics import roc_curve
 
 from radiobook.report import plots, style
 from radiobook.validation.audit_result import Audit
@@ -73,7 +73,10 @@ def plot_predictions(result: Audit) -> tuple[Figure, str]:
             "of what was measured. Perfect predictions lie on the line."
         )
     ax.plot([0, 1], [0, 1], color=style.GREY, linestyle="--", linewidth=1)
-    ax.plot(*roc_curve(y, predicted)[:2], color=style.BLUE)
+    cuts = np.append(np.inf, np.unique(predicted)[::-1])
+    ax.plot(
+        *((predicted[y == kind] >= cuts[:, None]).mean(axis=1) for kind in (0, 1)), color=style.BLUE
+    )
     negative, positive = map(plots.literal, result.outcome.classes)
     ax.set(xlabel=f"False positives: share of class {negative} above the cut-off", aspect=1)
     ax.set(ylabel=f"True positives: share of class {positive} above it")

@@ -10,7 +10,6 @@ from typing import Any, cast
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from IPython.display import Image, display
 from markdown_it import MarkdownIt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -23,14 +22,14 @@ from radiobook.datasets.dataset import Dataset
 from radiobook.errors import InputError
 from radiobook.handed import GENES_FILE
 from radiobook.parameters import checked
-from radiobook.records import KEY, file_record
+from radiobook.records import download_link, file_record
 from radiobook.report import markup, style
 from radiobook.report.badge import badge_html, badge_text
 from radiobook.report.claim_book import ClaimBook
 from radiobook.report.claims import Protocol, claim_row, data_kind
 from radiobook.report.earlier_choice import doubt_text, may_be_chosen
 from radiobook.report.explorer import explorer
-from radiobook.report.figure_files import figure_files
+from radiobook.report.figure_files import show_figure
 from radiobook.report.figure_numbers import FigureNumbers
 from radiobook.report.ledger import Row, ledger_table
 from radiobook.report.markup import plain
@@ -196,21 +195,11 @@ class Chapter:
         One drawn from a simulation is stamped. `live` is what `explorer` puts in its place.
         """
         figure = cast(Figure, figure.figure)
-        files = figure_files(figure, self.simulated(data))
-        plt.close(figure)
-        image = Image(files.pop("png"), width=round(100 * figure.get_figwidth()), alt=alt)
-        display(image, metadata={KEY: {"kind": "figure", "alt": alt}})
         number = self._run.figures.number(f"{caption} {alt}")
         text = f"<b>Figure {number}.</b> {self._caption(caption, data)}"
         html = f'{live}<p class="rb-caption" data-alt="{escape(alt)}">{text}</p>'
-        markup.show(html, caption, kind="text")
-        named = {f"figure_{number}.{kind}": content for kind, content in files.items()}
-        links = " · ".join(markup.download_link(*file) for file in named.items())
-        for name, content in named.items():
-            markup.show(
-                links and f'<p class="rb-footer">{links}</p>', "", **file_record(name, content)
-            )
-            links = ""
+        show_figure(figure, self.simulated(data), number, html, caption, alt)
+        plt.close(figure)
 
     def explorer(
         self,
@@ -249,7 +238,7 @@ class Chapter:
         if frame.shape[1] > MOST_COLUMNS_SHOWN:
             extent += f"The first {MOST_COLUMNS_SHOWN} of {frame.shape[1]:,} columns. "
         content = to_csv(frame, index).encode()
-        link = markup.download_link(f"{name}.csv", content)
+        link = download_link(f"{name}.csv", content)
         caption = self._caption(caption, data)
         if show:
             html = markup.frame_table(shown, caption, extent + link)
@@ -262,7 +251,7 @@ class Chapter:
     def file(self, name: str, content: bytes | str) -> None:
         """Offer a file for download. The runner also saves it beside the notebook."""
         content = content.encode() if isinstance(content, str) else content
-        link = markup.download_link(name, content)
+        link = download_link(name, content)
         markup.show(f'<p class="rb-footer">{link}</p>', name, **file_record(name, content))
 
     def genes(self, genes: Iterable[str]) -> None:

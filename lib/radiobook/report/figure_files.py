@@ -1,15 +1,19 @@
 """A figure as files: PNG for the page, and SVG and PDF with editable text for a journal."""
 
 import io
+import operator
 from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from IPython.core.getipython import get_ipython
+from IPython.display import Image, display
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 
-from radiobook.report import style
+from radiobook.records import KEY, download_link, file_record
+from radiobook.report import markup, style
 
 FIGURE_DPI = 160
 # More marks than this become one picture within a vector file, which would otherwise be huge.
@@ -44,6 +48,27 @@ def figure_files(
             )
             files[kind] = file.getvalue()
     return files
+
+
+def show_figure(
+    figure: Figure, simulated: bool, number: int, html: str, caption: str, alt: str
+) -> None:
+    """Display the figure, then `html`, then links to its files."""
+
+    def show() -> None:
+        files = figure_files(figure, simulated)
+        image = Image(files.pop("png"), width=round(100 * figure.get_figwidth()), alt=alt)
+        display(image, metadata={KEY: {"kind": "figure", "alt": alt}})
+        markup.show(html, caption, kind="text")
+        named = {f"figure_{number}.{kind}": content for kind, content in files.items()}
+        links = " · ".join(download_link(*file) for file in named.items())
+        for name, content in named.items():
+            footer = links and f'<p class="rb-footer">{links}</p>'
+            markup.show(footer, "", **file_record(name, content))
+            links = ""
+
+    # The runner's shell can have it drawn on a spare core.
+    getattr(get_ipython(), "show_meanwhile", operator.call)(show)
 
 
 def png_of(figure: Figure, simulated: bool) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from radiobook.records import claims_csv
+from radiobook.records import claims_csv, download_link
 from radiobook.report import markup
 from radiobook.report.claims import is_stock_note
 from radiobook.report.paper_settings import CHANGED
@@ -54,7 +54,7 @@ def ledger_table(rows: Sequence[Row], caption: str) -> str:
             published = "" if position else markup.number(lead["published"])
             body.append([_label(line, lead, position), published, *values, _judgement(line, lead)])
     headers = ["Claim", "Paper", *(names[protocol] for protocol in protocols), "Verdict"]
-    link = markup.download_link("claims.csv", claims_csv(rows))
+    link = download_link("claims.csv", claims_csv(rows))
     table = markup.table(headers, body, caption, f"{_KEY} {link}")
     return f'<div class="rb-ledger">{table}</div>'
 

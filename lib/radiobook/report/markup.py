@@ -1,7 +1,5 @@
 """Text, tables and downloads as HTML in which users' text stays text."""
 
-import base64
-import codecs
 import re
 from html import escape
 from numbers import Real
@@ -82,11 +80,3 @@ def _cell(value: Any) -> str:
         return f'<span class="rb-whole">{text}</span>' if "-" in text else text
     text = text.replace("_", "_<wbr>")
     return f'<span class="rb-clamped">{text}</span>' if len(text) > 150 else text
-
-
-def download_link(name: str, content: bytes) -> str:
-    """A link that holds the file itself, so it works in a notebook, a site and an e-mail."""
-    if name.endswith(".csv") and not content.isascii():
-        content = codecs.BOM_UTF8 + content  # Or Excel would misread α.
-    address = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
-    return f'<a download="{escape(name)}" href="{address}">Download {escape(name)}</a>'

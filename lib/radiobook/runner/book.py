@@ -4,25 +4,27 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from radiobook.atomic import write_atomically
-from radiobook.chapters import all_chapters
+from radiobook.chapters import AUDIT, VALIDATE, all_chapters
 from radiobook.checksums import checksum, digest
 from radiobook.errors import InputError, RunFailed
 from radiobook.paths import CONTENT
 from radiobook.records import KEY
 from radiobook.runner import site, standalone
 from radiobook.runner.chain import check_chain, selection_of, takes_genes
+from radiobook.runner.kernel import Kernels
 from radiobook.runner.notices import site_notices
 from radiobook.runner.output import OutputFolder, read_state
+from radiobook.runner.renderer import Renderer
 from radiobook.runner.results import MAIN_FILES, Notebook, notebook_name, result_files
 from radiobook.runner.settings import Job
 from radiobook.runner.store import RunStore, read_run
 from radiobook.wording import counted
 
-AUDIT, VALIDATE = "your_data/01_audit", "your_data/03_validate"
 # A chapter with a command of its own: its report's title, and the file that goes beside it.
 REPORTS = {
     AUDIT: ("Signature audit", "model.json"),
@@ -35,7 +37,7 @@ Keyed = dict[str, Job]
 def build(
     jobs: Sequence[Job],
     out: Path,
-    workers: int | None = None,
+    kernels: Kernels,
     scheduler: str | None = None,
     chain: bool = False,
 ) -> None:
@@ -44,8 +46,8 @@ def build(
         check_chain(jobs)
     folder = OutputFolder(out, "book")
     store = RunStore(folder.state / "runs")
-    with folder.locked(), closing(site.Renderer()) as renderer:
-        update = partial(_update, store, workers, scheduler, renderer)
+    with folder.locked(), closing(Renderer(kernels.cores)) as renderer:
+        update = partial(_update, store, kernels, scheduler, renderer)
         folder.refuse_foreign([*MAIN_FILES, *(notebook_name(job.chapter.name) for job in jobs)])
         done, stop = _in_turn(jobs, update, store, out) if chain else (update(jobs), "")
         _publish(folder, store, done, renderer)
@@ -56,9 +58,9 @@ def build(
 
 def _update(
     store: RunStore,
-    workers: int | None,
+    kernels: Kernels,
     scheduler: str | None,
-    renderer: site.Renderer,
+    renderer: Renderer,
     jobs: Sequence[Job],
 ) -> Keyed:
     """Run the jobs that the store lacks."""
@@ -67,13 +69,11 @@ def _update(
     if unchanged := len(jobs) - len(waiting):
         print(f"{unchanged} of {counted(len(jobs), 'chapter')} unchanged.", flush=True)
     if waiting:
+        import_module("papermill")  # The renderer needs much of it too, so it is loaded first.
         renderer.start()
-        from radiobook.runner.pool import local_executor
-
         print(f"Running {counted(len(waiting), 'chapter')}.", flush=True)
-        with local_executor(workers) as executor:
-            if failures := store.run(waiting, executor, scheduler=scheduler):
-                raise RunFailed("\n".join([*map(str, failures), "Earlier output is unchanged."]))
+        if failures := store.run(waiting, kernels, scheduler=scheduler):
+            raise RunFailed("\n".join([*map(str, failures), "Earlier output is unchanged."]))
     return keyed
 
 
@@ -100,7 +100,7 @@ def _in_turn(
     return done, ""
 
 
-def _publish(folder: OutputFolder, store: RunStore, jobs: Keyed, renderer: site.Renderer) -> None:
+def _publish(folder: OutputFolder, store: RunStore, jobs: Keyed, renderer: Renderer) -> None:
     record = folder.state / "published.json"
     before = read_state(record)
     named = {job.chapter.name: (key, job) for key, job in jobs.items()}

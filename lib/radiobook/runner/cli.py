@@ -1,6 +1,7 @@
 """The `radiobook` command. Each command imports its own work, so that `--help` answers at once."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -16,6 +17,7 @@ from radiobook.runner import commands
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit 0 on success, 1 when a run fails, 2 on bad input and 130 when interrupted."""
     arguments = _parser().parse_args(argv)
+    gc.set_threshold(50_000)  # Imports make many objects, and little garbage.
     for stop in (signal.SIGINT, signal.SIGTERM):  # A script's background job ignores the first.
         signal.signal(stop, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe cannot carry Greek letters.
@@ -69,7 +71,9 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="each chapter takes the genes that the last selected",
     )
-    build.set_defaults(chain=False)
+    build.set_defaults(chain=False, file=None, parameters=[])
+    for each in (audit, validate):
+        each.set_defaults(chain=False, edition="offline", scheduler=None)
     listing.add_argument("selection", metavar="PART[/CHAPTER]", nargs="?")
     sweep.add_argument("grid", metavar="GRID.yml", type=Path, help="lines of `name: [values]`")
     score.add_argument("expression", metavar="EXPRESSION", help="a file, dataset name or accession")
@@ -121,13 +125,9 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("--out", metavar="DIR", type=Path, default=Path("_build"))
     for each in (run, sweep, audit, validate, course):
         each.add_argument("--out", metavar="DIR", type=Path, required=True)
+    for each in (build, run, sweep, audit, validate):
+        each.add_argument("--jobs", metavar="N", type=_positive, help="cores to use (default: all)")
     for each in (build, run, sweep):
-        each.add_argument(
-            "--jobs",
-            metavar="N",
-            type=_positive,
-            help="runs at a time (default: one for each core)",
-        )
         each.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask scheduler")
     return parser
 

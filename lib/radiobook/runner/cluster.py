@@ -3,8 +3,6 @@
 import logging
 from typing import Any
 
-from joblib import parallel_config
-
 from radiobook.errors import InputError
 
 CONNECT_SECONDS = 5
@@ -40,5 +38,7 @@ def connect(address: str) -> Any:
 
 def share_folds(address: str) -> None:
     """From here on, send the folds and shuffles of this process to the cluster."""
+    from joblib import parallel_config
+
     connect(address)
     parallel_config(backend="dask", n_jobs=-1)

@@ -3,30 +3,27 @@
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from radiobook.chapters import ChapterSource, all_chapters, find_chapters
+from radiobook.chapters import AUDIT, VALIDATE, ChapterSource, all_chapters, find_chapters
 
 
 def build_command(arguments: Namespace) -> None:
-    _build(all_chapters(), arguments, [])
+    _build(all_chapters(), arguments, {})
 
 
 def run_command(arguments: Namespace) -> None:
-    _build(find_chapters(arguments.selection), arguments, _overrides(arguments))
+    _build(find_chapters(arguments.selection), arguments, {})
 
 
 def audit_command(arguments: Namespace) -> None:
-    from radiobook.runner.book import AUDIT
-
     names = ["expression", "response", "clinical", "genes", "groups", "response_column"]
     _report(AUDIT, arguments, names)
 
 
 def validate_command(arguments: Namespace) -> None:
-    from radiobook.runner.book import VALIDATE
-
     if Path(arguments.cohorts).is_file():  # A comma in its path does not make it a list.
         arguments.cohorts = [arguments.cohorts]
     _report(VALIDATE, arguments, ["model", "cohorts", "treatment"])
@@ -93,12 +90,9 @@ def course_command(arguments: Namespace) -> None:
 
 
 def _report(chapter: str, arguments: Namespace, names: list[str]) -> None:
-    from radiobook.runner.book import build
-    from radiobook.runner.settings import plan
-
     names = [*names, "covariates", "time_column", "event_column", "sheet", "scale"]
     given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    build(plan(find_chapters(chapter), "offline", *_overrides(arguments), given), arguments.out)
+    _build(find_chapters(chapter), arguments, given)
     print(f"The report, in one file, is at {arguments.out / 'report.html'}")
 
 
@@ -108,16 +102,16 @@ def _overrides(arguments: Namespace) -> list[dict[str, Any]]:
     return [read_mapping(arguments.file) if arguments.file else {}, dict(arguments.parameters)]
 
 
-def _build(
-    chapters: Sequence[ChapterSource], arguments: Namespace, overrides: list[dict[str, Any]]
-) -> None:
-    from radiobook.runner.settings import plan
+def _build(chapters: Sequence[ChapterSource], arguments: Namespace, given: dict[str, Any]) -> None:
+    from radiobook.runner.kernel import Kernels
 
-    jobs = plan(chapters, arguments.edition, *overrides)
+    with closing(Kernels(arguments.jobs)) as kernels:
+        kernels.start_one()
+        from radiobook.runner.book import build
+        from radiobook.runner.cluster import connect
+        from radiobook.runner.settings import plan
 
-    from radiobook.runner.book import build
-    from radiobook.runner.cluster import connect
-
-    if arguments.scheduler:
-        connect(arguments.scheduler).close()  # Fail now, and not in every kernel.
-    build(jobs, arguments.out, arguments.jobs, arguments.scheduler, arguments.chain)
+        jobs = plan(chapters, arguments.edition, *_overrides(arguments), given)
+        if arguments.scheduler:
+            connect(arguments.scheduler).close()  # Fail now, and not in every kernel.
+        build(jobs, arguments.out, kernels, arguments.scheduler, arguments.chain)

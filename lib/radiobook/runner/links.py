@@ -1,7 +1,7 @@
 """Links from a chapter's prose to other chapters and the glossary, for the site and the course."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -48,7 +48,7 @@ def term_pattern(term: str) -> str:
     return rf"(?<![\w-])(?:{'|'.join(forms)})s?(?![\w-])"
 
 
-def add_links(cells: Iterable[Any], name: str, chapter: Address, term: Address) -> None:
+def add_links(cells: Sequence[Any], name: str, chapter: Address, term: Address) -> None:
     """Link the Markdown of the chapter `name`. An address of None leaves the words as they are."""
     names = [source.name for source in all_chapters()]
     around = [None, *names, None][names.index(name) :][:3]
@@ -60,9 +60,12 @@ def add_links(cells: Iterable[Any], name: str, chapter: Address, term: Address) 
         for words, other in targets.items()
         if other and other != name
     ]
+    # One search for every term at once is slow, so it has only those that occur and lead somewhere.
+    text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown").lower()
     wanted += [
-        (r"(?<=\*)" * (one in EVERYDAY) + term_pattern(one), term(one), True)
+        (r"(?<=\*)" * (one in EVERYDAY) + term_pattern(one), address, True)
         for one in sorted(glossary(), key=len, reverse=True)
+        if (address := term(one)) and _may_occur(one, text)
     ]
     pattern = re.compile("|".join(f"({words})" for words, _, _ in wanted))
     linked: set[int] = set()
@@ -82,6 +85,11 @@ def add_links(cells: Iterable[Any], name: str, chapter: Address, term: Address) 
             cell["source"] = "".join(parts)
 
 
+def _may_occur(term: str, lower_case: str) -> bool:
+    names = filter(None, re.split(r" \(|\)", term.lower()))
+    return any(all(word in lower_case for word in name.split()) for name in names)
+
+
 @cache
 def terms_taught() -> dict[str, str]:
     """The first chapter that prints each term in bold, which is where the book explains it."""
@@ -89,7 +97,8 @@ def terms_taught() -> dict[str, str]:
     bold = {name: " | ".join(re.findall(r"\*\*(.+?)\*\*", text)) for name, text in texts.items()}
     taught = {}
     for one in glossary():
-        pattern = re.compile(term_pattern(one.removesuffix(" protocol")))
-        if first := next((name for name in bold if pattern.search(bold[name])), None):
-            taught[one.removesuffix(" protocol")] = first
+        term = one.removesuffix(" protocol")
+        likely = (name for name in bold if _may_occur(term, bold[name].lower()))
+        if first := next((n for n in likely if re.search(term_pattern(term), bold[n])), None):
+            taught[term] = first
     return taught

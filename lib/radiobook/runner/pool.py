@@ -1,31 +1,48 @@
 """Many jobs at once, on this machine's cores or on a Dask cluster."""
 
 from collections.abc import Generator, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
+from queue import Empty, SimpleQueue
 
 import nbformat
-from joblib import cpu_count
 
 from radiobook.errors import OUT_OF_MEMORY
-from radiobook.runner.kernel import Outcome, execute, stop_kernels
+from radiobook.runner.engine import Outcome, execute
+from radiobook.runner.kernel import Kernels
+from radiobook.runner.progress import Progress
 from radiobook.runner.settings import Job
 
 
-def local_executor(workers: int | None) -> Executor:
-    """Threads that each wait on one kernel. The default is one for each core that we may use."""
-    return ThreadPoolExecutor(workers or cpu_count())
-
-
 def outcomes(
-    executor: Executor, jobs: Mapping[str, Job], scheduler: str | None = None
+    workers: Kernels | Executor,
+    jobs: Mapping[str, Job],
+    labels: Mapping[str, str],
+    progress: Progress,
+    scheduler: str | None = None,
 ) -> Generator[tuple[str, Outcome], None, None]:
-    """Each job's key and outcome, as it finishes. Leaving early stops the rest."""
+    """Each job's key and outcome, as it finishes. Leaving early stops the rest.
+
+    `workers` are this machine's kernels, or a cluster's executor.
+    """
     futures: dict[Future[Outcome], str] = {}
+    finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    local = workers if isinstance(workers, Kernels) else None
+    # Each thread only waits on a kernel.
+    executor = ThreadPoolExecutor(workers.cores) if isinstance(workers, Kernels) else workers
     try:
         for key, job in jobs.items():
-            futures[executor.submit(execute, job, scheduler)] = key
-        for future in as_completed(list(futures)):
+            report = partial(progress.places.__setitem__, labels[key]) if local else None
+            futures[future := executor.submit(execute, job, local, scheduler, report)] = key
+            future.add_done_callback(finished.put)
+        while futures:
+            try:
+                future = finished.get(timeout=progress.seconds_to_next)
+            except Empty:
+                progress.say_places()
+                continue
             key = futures.pop(future)
+            progress.places.pop(labels[key], None)
             if error := future.exception():  # The kernel did not start, or the worker was lost.
                 cause = f"{type(error).__name__}: {error}"
                 failure = OUT_OF_MEMORY if isinstance(error, MemoryError) else cause
@@ -33,7 +50,9 @@ def outcomes(
             else:
                 yield key, future.result()
     finally:
-        running = {future for future in futures if not future.cancel()}
-        while running:  # A kernel that is just starting is caught on a later round.
-            stop_kernels()
-            running = wait(running, timeout=0.2).not_done
+        for future in futures:
+            future.cancel()
+        if local:
+            if futures:
+                local.close()
+            executor.shutdown()

@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -17,17 +15,10 @@ from radiobook.chapters import all_chapters
 from radiobook.errors import RunFailed
 from radiobook.paths import CONTENT
 from radiobook.records import records
+from radiobook.runner.renderer import Renderer
 
 Changed = Mapping[str, Sequence[str]]
 
-_WAIT_THEN_BUILD = """
-import json, os
-import jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx.builders.html, sphinx.ext.napoleon
-import sphinx_book_theme, sphinxcontrib.bibtex, radiobook.runner.sphinx_extension
-from jupyter_book.cli.main import main
-os.chdir(json.loads(input()))
-main(["build", ".", "--warningiserror", "--keep-going", "--quiet"])
-"""
 _PARTIAL_INDEX = """# Your radiobook run
 
 These chapters were run into this folder. Beside this site lie
@@ -40,24 +31,6 @@ figures. `radiobook build` makes the whole book, with its guide.
 """
 
 
-class Renderer:
-    """The process that will render a site. Started early, it loads while the chapters run."""
-
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[str] | None = None
-
-    def start(self) -> subprocess.Popen[str]:
-        pipes: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [sys.executable, "-P", "-c", _WAIT_THEN_BUILD]
-        self._process = self._process or subprocess.Popen(command, encoding="utf-8", **pipes)
-        return self._process
-
-    def close(self) -> None:
-        if self._process:
-            with self._process:
-                self._process.kill()
-
-
 def render(
     notebooks: Mapping[str, Any], notices: Mapping[str, str], changed: Changed, renderer: Renderer
 ) -> dict[str, bytes]:
@@ -66,16 +39,13 @@ def render(
     `notices` heads the pages: see `notices.site_notices`. A small site's index shows the
     parameters that were `changed` in each chapter.
     """
-    with tempfile.TemporaryDirectory(prefix="radiobook-") as temporary:
-        source, process = Path(temporary), renderer.start()
+    with tempfile.TemporaryDirectory(prefix="radiobook-", ignore_cleanup_errors=True) as temporary:
+        source = Path(temporary)
         _stage(source, notebooks, notices, changed)
-        try:
-            errors = process.communicate(json.dumps(temporary) + "\n")[1]
-        finally:
-            process.kill()
-        if process.returncode < 0 or "MemoryError" in errors:
+        errors = renderer.render(source)
+        if errors is None or "MemoryError" in errors:
             raise RunFailed("The site did not build. It was stopped, or it ran out of memory.")
-        if process.returncode:
+        if errors:
             lines = re.sub(r"\x1b\[[\d;]*m", "", errors).replace(f"{source}/", "")
             causes = re.findall(r".*(?:WARNING|ERROR|CRITICAL).*", lines) or lines.splitlines()
             raise RunFailed("\n".join(["The site did not build.", *causes[-30:]]))
@@ -102,7 +72,7 @@ def _stage(
         (source / "index.md").write_text(index, encoding="utf-8")
     for name, notebook in pages.items():
         (source / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).write_text(json.dumps(notebook, indent=1), encoding="utf-8")
+        (source / name).write_text(json.dumps(notebook), encoding="utf-8")
     (source / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     (source / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
 

@@ -7,8 +7,7 @@ from html import escape
 from typing import Any
 
 from radiobook.paths import CONTENT
-from radiobook.records import KEY
-from radiobook.report.markup import download_link
+from radiobook.records import KEY, download_link
 from radiobook.runner.results import output_html, run_provenance
 
 STATIC = CONTENT / "book" / "_static"

@@ -13,6 +13,8 @@ from radiobook.checksums import digest
 from radiobook.datasets.registry import fetch
 from radiobook.records import KEY, inputs_of, recorded_outputs, records
 from radiobook.runner.fingerprints import Fingerprints
+from radiobook.runner.kernel import Kernels
+from radiobook.runner.progress import Progress
 from radiobook.runner.results import Notebook, output_html, run_provenance
 from radiobook.runner.settings import Job, sources_of
 
@@ -74,7 +76,7 @@ class RunStore:
     def run(
         self,
         jobs: Mapping[str, Job],
-        executor: Executor,
+        workers: Kernels | Executor,
         shown: Sequence[str] = (),
         scheduler: str | None = None,
     ) -> list[Failure]:
@@ -87,11 +89,11 @@ class RunStore:
 
         for source in sources_of(jobs.values()):
             fetch(source)  # Here a download's progress and errors reach the terminal.
-        failures = []
-        with closing(outcomes(executor, jobs, scheduler)) as finished:
+        failures, progress = [], Progress()
+        labels = {key: _label(job, shown) for key, job in jobs.items()}
+        with closing(outcomes(workers, jobs, labels, progress, scheduler)) as finished:
             for done, (key, outcome) in enumerate(finished, 1):
-                chapter, given = jobs[key].chapter.name, jobs[key].parameters
-                label = " ".join([chapter, *(f"{n}={given[n]}" for n in shown if n in given)])
+                chapter, label = jobs[key].chapter.name, labels[key]
                 if outcome.failure:
                     self._parsed[self.path(chapter, key)] = None
                     partial = self.path(chapter, f"{key}-partial")
@@ -101,7 +103,7 @@ class RunStore:
                 else:
                     self.put(chapter, key, outcome.notebook, self.fingerprints.versions)
                     ending = f"{outcome.notebook.metadata.papermill.duration:.0f} s"
-                print(f"[{done}/{len(jobs)}] {label}  {ending}", flush=True)
+                progress.say(f"[{done}/{len(jobs)}] {label}  {ending}")
         return failures
 
     def keep_only(self, chapter: str, key: str) -> None:
@@ -109,6 +111,11 @@ class RunStore:
         path = self.path(chapter, key)
         for superseded in set(path.parent.iterdir()) - {path}:
             superseded.unlink()
+
+
+def _label(job: Job, shown: Sequence[str]) -> str:
+    given = job.parameters
+    return " ".join([job.chapter.name, *(f"{n}={given[n]}" for n in shown if n in given)])
 
 
 def read_run(path: Path) -> Notebook | None:

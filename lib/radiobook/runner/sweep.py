@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -17,6 +17,8 @@ from radiobook.datasets.registry import check_source, own_path
 from radiobook.errors import InputError, RunFailed
 from radiobook.parameters import checked, data_sources
 from radiobook.records import CLAIM_COLUMNS, KEY, claim_rows, recorded_outputs
+from radiobook.runner.cluster import connect
+from radiobook.runner.kernel import Kernels
 from radiobook.runner.output import OutputFolder
 from radiobook.runner.results import MAIN_FILES, Notebook, provenance_file, run_provenance
 from radiobook.runner.settings import Job, plan, read_mapping
@@ -58,19 +60,19 @@ def grid_points(
     return [Point(values, [_job_at(job, values) for job in base]) for values in combinations]
 
 
-def sweep(points: Sequence[Point], out: Path, workers: int | None, scheduler: str | None) -> None:
+def sweep(points: Sequence[Point], out: Path, cores: int | None, scheduler: str | None) -> None:
     """Run the points that `out` does not hold yet, and write the table, provenance and page."""
     folder = OutputFolder(out, "sweep")
     store = RunStore(folder.state / "runs", trim=_records_only)
     keyed = [store.keyed(point.jobs) for point in points]
     # A chapter that lacks a parameter of the grid has one job for several points.
     jobs = {key: job for own in keyed for key, job in own.items()}
-    with _executor(workers, scheduler) as executor, folder.locked():
+    with _workers(cores, scheduler) as workers, folder.locked():
         folder.refuse_foreign(MAIN_FILES)
         waiting = store.waiting(jobs)
         done = len(jobs) - len(waiting)
         print(f"{len(points)} points: {done} runs done, {len(waiting)} to go.", flush=True)
-        failures = store.run(waiting, executor, shown=list(points[0].values))
+        failures = store.run(waiting, workers, shown=list(points[0].values))
         runs = {key: run for key, job in jobs.items() if (run := store.get(job.chapter.name, key))}
         if runs:
             folder.publish(_files(points, keyed, runs, failures, store.fingerprints.versions))
@@ -101,16 +103,13 @@ def _job_at(job: Job, values: Mapping[str, Any]) -> Job:
 
 
 @contextmanager
-def _executor(workers: int | None, scheduler: str | None) -> Iterator[Executor]:
-    from radiobook.runner.cluster import connect
-    from radiobook.runner.pool import local_executor
-
+def _workers(cores: int | None, scheduler: str | None) -> Iterator[Kernels | Executor]:
     if scheduler:
         with connect(scheduler) as client:
             yield client.get_executor(pure=False)
     else:
-        with local_executor(workers) as executor:
-            yield executor
+        with closing(Kernels(cores)) as kernels:
+            yield kernels
 
 
 def _records_only(notebook: Notebook) -> Notebook:

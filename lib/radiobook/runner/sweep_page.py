@@ -11,6 +11,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from radiobook.records import download_link
 from radiobook.report import markup, plots, style
 from radiobook.report.chapter import MOST_ROWS_SHOWN
 from radiobook.report.figure_files import png_of
@@ -42,7 +43,7 @@ def sweep_page(
     for _, rows in claims.dropna(subset="value").groupby("id", sort=False):
         main = rows[(rows["variant"] == "") | (rows["protocol"] == "baseline")]
         sections.append(_claim_section(main if (main["variant"] == "").any() else rows, varying))
-    link = markup.download_link("claims.csv", to_csv(claims, index=False).encode())
+    link = download_link("claims.csv", to_csv(claims, index=False).encode())
     shown = claims[[*parameters, "claim", "protocol", "variant", "value", "verdict", "holds"]]
     caption = f"The first {min(len(shown), MOST_ROWS_SHOWN):,} of {len(shown):,} results."
     sections.append(markup.frame_table(shown.head(MOST_ROWS_SHOWN), caption, link))

@@ -40,4 +40,3 @@ from .weighted_genes import LEAST_COVERAGE as LEAST_COVERAGE
 from .weighted_genes import gene_coverage as gene_coverage
 from .weighted_genes import has_stand_ins as has_stand_ins
 from .weighted_genes import random_signatures as random_signatures
-from .weighted_genes import weighted_score as weighted_score

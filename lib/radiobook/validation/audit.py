@@ -12,7 +12,7 @@ from radiobook.methods.scaling import standardised
 from radiobook.tidy.gene_lists import GeneList
 from radiobook.validation.audit_covariates import design_of
 from radiobook.validation.audit_data import prepare
-from radiobook.validation.audit_models import GivenWeights, Model, RidgeRecipe, UserPipeline
+from radiobook.validation.audit_models import GivenWeights, Model, RidgeRecipe
 from radiobook.validation.audit_result import Audit
 from radiobook.validation.audit_shuffles import ShuffleTest
 from radiobook.validation.crossvalidation import seeded_copy
@@ -95,6 +95,8 @@ def audit(
             raise InputError("Every listed gene that was measured has a weight of 0.")
         model = GivenWeights(standardised(data.expression), weights.to_numpy(), outcome, in_units)
     elif estimator is not None:
+        from radiobook.validation.audit_pipeline import UserPipeline  # It loads scikit-learn.
+
         whole = listed is None or data.as_given.shape[1] == len(names)
         table = data.as_given if whole else data.as_given[names]
         table = table if isinstance(X, pd.DataFrame) else table.to_numpy()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from radiobook.methods.ridge import random_subsets
+from radiobook.methods.ridge_stacks import random_subsets
 from radiobook.validation.audit_covariates import Covariate, clinical_prediction, design_of
 from radiobook.validation.audit_data import AuditData
 from radiobook.validation.audit_models import RidgeRecipe

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 from scipy.linalg import orth
+from scipy.special import fdtrc
 
 from radiobook.errors import InputError
+from radiobook.methods.ranks import midranks
 from radiobook.methods.regression import linear_predictor
 from radiobook.validation.audit_inputs import Outcome
 from radiobook.validation.nuisances import marks_nuisance
@@ -83,7 +84,7 @@ def explains(covariate: Covariate, values: np.ndarray) -> float:
     free, left = len(values) - used - 1, residuals(values, design).var()
     if not used or not np.ptp(values):
         return 1.0
-    return float(stats.f.sf((values.var() / left - 1) * free / used, used, free)) if left else 0.0
+    return float(fdtrc(used, free, max(values.var() / left - 1, 0) * free / used)) if left else 0.0
 
 
 def strata_of(design: np.ndarray, target: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -110,4 +111,4 @@ def clinical_prediction(design: np.ndarray, outcome: Outcome, train: np.ndarray)
     grade tied, where the folds' different coefficients would order them against their outcomes.
     """
     predicted = linear_predictor(design, train, outcome.values[train], outcome.kind)
-    return predicted if outcome.kind == "continuous" else stats.rankdata(predicted.round(9))
+    return predicted if outcome.kind == "continuous" else midranks(predicted.round(9))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from radiobook.errors import InputError
 from radiobook.methods.locked_model import LockedModel, normal_scores
-from radiobook.methods.ridge import ridge_weights
+from radiobook.methods.ridge_stacks import ridge_weights
 from radiobook.methods.sample_prints import SamplePrints
 from radiobook.tidy.patient_records import patient_records
 from radiobook.validation.audit_result import Audit

@@ -1,23 +1,19 @@
-"""The models that an audit refits: its own recipe, a table of weights, or the user's pipeline."""
+"""The models that an audit refits: its own recipe, or a table of weights."""
 
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-import pandas as pd
-from joblib import Parallel, delayed
 from scipy.linalg import orth
-from sklearn.base import is_classifier, is_regressor
 
-from radiobook.errors import InputError
-from radiobook.methods.ridge import predict_subsets
+from radiobook.methods.ranks import top_columns
+from radiobook.methods.ridge_stacks import predict_subsets
 from radiobook.validation.audit_covariates import residuals
 from radiobook.validation.audit_inputs import Outcome
-from radiobook.validation.grouped_fit import fit_grouped
 
-# Outcomes whose correlations with every gene are held in memory at once.
-OUTCOME_BATCH = 200
+# The correlations held in memory at once, and the outcomes that make a pass over the genes pay.
+BATCH_VALUES, FEWEST_OUTCOMES = 1_500_000, 25
 
 
 class Model(Protocol):
@@ -79,12 +75,14 @@ class RidgeRecipe:
         weights[:, train] = targets
         weights -= weights @ basis @ basis.T
         squares = self.squares @ inside
-        spread = squares - ((self.by_gene @ basis) ** 2).sum(axis=1)
-        scale = np.sqrt(np.where(spread > 1e-12 * squares, spread, np.inf))
-        chosen = []
-        for start in range(0, len(weights), OUTCOME_BATCH):
-            strength = np.abs(weights[start : start + OUTCOME_BATCH] @ self.by_gene.T) / scale
-            chosen.append(np.sort(strength.argpartition(-self.size)[:, -self.size :]))
+        left = squares - ((self.by_gene @ basis) ** 2).sum(axis=1)
+        scale = np.sqrt(np.where(left > 1e-12 * squares, left, np.inf))
+        chosen, step = [], max(FEWEST_OUTCOMES, BATCH_VALUES // len(scale))
+        for start in range(0, len(weights), step):
+            strength = weights[start : start + step] @ self.by_gene.T
+            np.abs(strength, out=strength)
+            strength /= scale
+            chosen.append(top_columns(strength, self.size))
         return np.concatenate(chosen)
 
 
@@ -114,61 +112,3 @@ class GivenWeights:
         known, y = sums[:, train], self.outcome.target(orders[:, train])
         slope = np.abs(np.vecdot(known, y)) / np.vecdot(known, known).clip(1e-300)
         return y.mean(axis=1, keepdims=True) + slope[:, None] * sums[:, test]
-
-
-@dataclass(frozen=True)
-class UserPipeline:
-    """Any scikit-learn estimator. `table` is a frame if the user gave one, and else an array."""
-
-    estimator: Any
-    table: Any
-    outcome: Outcome
-    groups: np.ndarray
-
-    def __post_init__(self) -> None:
-        if is_classifier(self.estimator) and self.outcome.kind != "binary":
-            raise InputError(f"A classifier cannot predict a {self.outcome.kind} outcome.")
-
-    def adjusted(self, design: np.ndarray) -> "UserPipeline":
-        return self
-
-    def predict(
-        self, train: np.ndarray, test: np.ndarray, orders: np.ndarray, genes: np.ndarray | None
-    ) -> np.ndarray:
-        columns = [slice(None)] if genes is None else list(genes)
-        return np.array(
-            Parallel()(
-                delayed(self._fit_once)(
-                    train, test, orders[run % len(orders)], columns[run % len(columns)]
-                )
-                for run in range(max(len(orders), len(columns)))
-            )
-        )
-
-    def _fit_once(
-        self, train: np.ndarray, test: np.ndarray, order: np.ndarray, columns: np.ndarray | slice
-    ) -> np.ndarray:
-        known, new = (self._cut(rows, columns) for rows in (train, test))
-        y = self.outcome.values[order[train]]
-        if self.outcome.kind != "continuous" and is_regressor(self.estimator):
-            y = self.outcome.target(order[train])
-        elif self.outcome.kind == "binary":
-            y = y.astype(int)
-        if not np.ptp(y, axis=0).any() or (y.ndim == 2 and not y[:, 1].any()):
-            # One class, or no event, in this training set: there is nothing to learn.
-            return np.full(len(test), y[0] if self.outcome.kind == "continuous" else 0.0)
-        fitted = fit_grouped(self.estimator, known, y, self.groups[train])
-        if self.outcome.kind == "continuous":
-            return _scores(fitted, new)
-        return _scores(fitted, new) - _scores(fitted, known).mean()
-
-    def _cut(self, rows: np.ndarray, columns: np.ndarray | slice) -> Any:
-        if isinstance(self.table, pd.DataFrame):
-            return self.table.iloc[:, columns].iloc[rows]
-        return self.table[:, columns][rows]
-
-
-def _scores(fitted: Any, X: Any) -> np.ndarray:
-    methods = ("decision_function", "predict_proba") if is_classifier(fitted) else ()
-    method = next((name for name in methods if hasattr(fitted, name)), "predict")
-    return np.asarray(getattr(fitted, method)(X), dtype=float).reshape(len(X), -1)[:, -1]

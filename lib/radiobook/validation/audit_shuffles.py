@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from radiobook.cores import spread
 from radiobook.methods.scaling import standardised
 from radiobook.validation.audit_covariates import residuals, strata_of
 from radiobook.validation.audit_inputs import Outcome
@@ -105,6 +106,7 @@ def out_of_fold(
     """Runs x rounds x samples."""
     runs = max(len(orders), 0 if genes is None else len(genes))
     predictions = np.empty((runs, *folds.assignment.shape))
-    for number, (train, test) in enumerate(folds):
-        predictions[:, number // folds.n_splits, test] = model.predict(train, test, orders, genes)
+    by_fold = spread(lambda split: model.predict(split[0], split[1], orders, genes), folds)
+    for number, (_, test) in enumerate(folds):
+        predictions[:, number // folds.n_splits, test] = by_fold[number]
     return predictions

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtrit
 
 from radiobook.validation.crossvalidation import HeldOut
 
@@ -36,5 +36,5 @@ def _adds_to(held_out: HeldOut, labels: pd.DataFrame) -> bool:
     freedom = len(pair) - rank - 1
     if freedom < 1 or (left.std(axis=0) <= _ROUNDING * np.abs(pair).max(axis=0)).any():
         return False
-    critical = stats.t.ppf(0.975, freedom)
+    critical = stdtrit(freedom, 0.975)
     return bool(np.corrcoef(left.T)[0, 1] > critical / np.sqrt(freedom + critical**2))

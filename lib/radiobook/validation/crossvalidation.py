@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from sklearn.base import clone
 
+from radiobook.cores import spread
 from radiobook.errors import InputError
 from radiobook.validation.folds import Folds
-from radiobook.validation.grouped_fit import fit_grouped
 from radiobook.validation.intervals import Estimate, resamples
 from radiobook.validation.metrics import Metric, higher_is_better
 
@@ -104,16 +103,15 @@ def cross_validate(
             f"X has {len(X)} samples, y has {len(outcome)} and the folds have {len(folds.groups)}."
         )
     seeded = seeded_copy(estimator)
-    results = Parallel()(
-        delayed(_fit_fold)(seeded, X, outcome, folds.groups, train, test, method, keep)
-        for train, test in folds
-    )
+    results = spread(partial(_fit_fold, seeded, X, outcome, folds.groups, method, keep), folds)
     predicted, kept = zip(*results, strict=True)
     return HeldOut(outcome, in_sample_order(list(predicted), folds), folds, list(kept))
 
 
 def seeded_copy(estimator: Any) -> Any:
     """An unfitted copy in which every unset `random_state` is fixed."""
+    from sklearn.base import clone  # The audit's own recipe does not wait for scikit-learn.
+
     settings = estimator.get_params().items()
     unset = [name for name, value in settings if name.endswith("random_state") and value is None]
     return clone(estimator).set_params(**dict.fromkeys(unset, 0))
@@ -131,12 +129,13 @@ def _fit_fold(
     X: Any,
     y: np.ndarray,
     groups: np.ndarray,
-    train: np.ndarray,
-    test: np.ndarray,
     method: str,
     keep: Callable[[Any], Any] | None,
+    split: tuple[np.ndarray, np.ndarray],
 ) -> tuple[np.ndarray, Any]:
-    rows = getattr(X, "iloc", X)
+    from radiobook.validation.grouped_fit import fit_grouped
+
+    rows, (train, test) = getattr(X, "iloc", X), split
     fitted = fit_grouped(estimator, rows[train], y[train], groups[train])
     predicted = np.asarray(getattr(fitted, method)(rows[test]))
     return predicted.reshape(len(test), -1)[:, -1], keep(fitted) if keep else None

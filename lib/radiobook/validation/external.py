@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import combine_pvalues
 
+from radiobook.methods.gene_weights import weighted_score
 from radiobook.methods.martingale import martingale_residuals
 from radiobook.methods.meta_analysis import Pooled
 from radiobook.methods.survival_models import NotEstimable, fit_cox
@@ -19,7 +20,6 @@ from radiobook.validation.audit_shuffles import LEVEL
 from radiobook.validation.cohort_effects import Cohorts, HazardRatios, coded, hazard_ratios
 from radiobook.validation.nuisances import find_nuisances
 from radiobook.validation.nulls import permutation_p
-from radiobook.validation.weighted_genes import weighted_score
 
 # With fewer of a programme's genes, their mean does not stand for it.
 FEWEST_MARKERS = 10

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from radiobook.errors import InputError
+from radiobook.methods.ranks import midranks
 
 Metric = Callable[[np.ndarray, np.ndarray], float]
 
@@ -48,7 +49,7 @@ def auc(y: np.ndarray, score: np.ndarray) -> float:
     n_positive, n_negative = positive.sum(), (~positive).sum()
     if not n_positive or not n_negative:
         return np.nan
-    wins = _midranks(score)[positive].sum() - n_positive * (n_positive + 1) / 2
+    wins = midranks(score)[positive].sum() - n_positive * (n_positive + 1) / 2
     return float(wins / (n_positive * n_negative))
 
 
@@ -56,7 +57,7 @@ def spearman(y: np.ndarray, predicted: np.ndarray) -> float:
     """Rank correlation."""
     if not np.ptp(y) or not np.ptp(predicted):
         return np.nan
-    return float(np.corrcoef(_midranks(y), _midranks(predicted))[0, 1])
+    return float(np.corrcoef(midranks(y), midranks(predicted))[0, 1])
 
 
 def concordance(y: np.ndarray, risk: np.ndarray) -> float:
@@ -99,9 +100,3 @@ def higher_is_better(metric: Metric, y: np.ndarray) -> bool:
         f"It is not clear whether a higher {getattr(metric, '__name__', 'metric')} is better. "
         "Give greater_is_better=True for a score, or greater_is_better=False for a loss."
     )
-
-
-def _midranks(values: np.ndarray) -> np.ndarray:
-    # scipy.stats.rankdata costs ten times as much a call, and a bootstrap makes thousands.
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right") + 1) / 2

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 
+from radiobook.cores import spread
 from radiobook.methods.folds import group_codes
 
 
@@ -39,7 +39,7 @@ def shuffled_null(
         outcomes = [random.permutation(values) for _ in range(shuffles)]
     else:
         outcomes = list(values[_orders(values, groups, within, shuffles, seed)])
-    return np.array(Parallel()(delayed(procedure)(outcome) for outcome in outcomes))
+    return np.array(spread(procedure, outcomes))
 
 
 def shuffle_groups(

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
-from scipy.stats import median_abs_deviation
+from scipy.special import ndtri
 
 from radiobook.io.headings import words
 from radiobook.methods.folds import group_codes
@@ -124,7 +124,8 @@ def _lookalikes(likeness: np.ndarray, batches: list[np.ndarray]) -> np.ndarray:
     """Codes for the small branches of the samples' tree that stand apart from all the rest."""
     samples = len(likeness)
     distances = squareform(1 - likeness, checks=False).clip(0)
-    spread = np.median(median_abs_deviation(likeness, axis=1, scale="normal"))
+    deviations = np.abs(likeness - np.median(likeness, axis=1, keepdims=True))
+    spread = np.median(np.median(deviations, axis=1)) / ndtri(0.75)
     largest = min(np.clip(samples / 10, LARGEST_SET, 2 * LARGEST_SET), samples / 3)
     most_twins = max(largest, min(samples / 7, 2 * LARGEST_SET))
     sure, likely, closest = np.arange(samples), np.arange(samples), np.full(samples, FAINT)

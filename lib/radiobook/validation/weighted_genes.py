@@ -23,12 +23,6 @@ def gene_coverage(expression: pd.DataFrame, weights: pd.Series) -> float:
     return float(genes.isin(_varying(expression.filter(genes))).mean())
 
 
-def weighted_score(expression: pd.DataFrame, weights: pd.Series) -> pd.Series:
-    """The sum of weight x gene, with each gene standardised. One that is absent adds nothing."""
-    genes = weights.index.intersection(expression.columns)
-    return pd.Series(standardised(expression[genes]) @ weights[genes].to_numpy(), expression.index)
-
-
 def shared_genes(expression: Mapping[str, pd.DataFrame]) -> pd.Index:
     """The genes that are measured, and vary, in every cohort."""
     genes, *others = map(_varying, expression.values())

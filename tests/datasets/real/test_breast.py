@@ -1,7 +1,8 @@
 import pandas as pd
 
 from radiobook import datasets
-from radiobook.validation import hazard_ratios, weighted_score
+from radiobook.methods import weighted_score
+from radiobook.validation import hazard_ratios
 
 
 def test_the_breast_cancers_behave_as_biology_says():

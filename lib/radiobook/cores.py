@@ -1,0 +1,120 @@
+"""Independent pieces of work, spread over the cores that a chapter is given.
+
+A helper is a fork, so it has the data already, and it does each piece just as this process would.
+The results therefore do not depend on the number of cores.
+"""
+
+import os
+import pickle
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# macOS's system libraries are not safe in a fork, and Windows has none.
+CAN_FORK = sys.platform == "linux"
+# Less work than this, in seconds, is done sooner without a helper.
+WORTH_A_FORK = 0.08
+
+
+@dataclass
+class Allowance:
+    """What the runner grants this process. Without the runner, joblib's settings decide.
+
+    Attributes:
+        cores: How many it may use, or None to leave that to joblib.
+        report: Told how many pieces are done, and of how many.
+    """
+
+    cores: int | None = None
+    report: Callable[[int, int], None] | None = None
+
+
+allowance = Allowance()
+
+
+class Fork(Generic[Result]):
+    """`work` in a copy of this process, which starts at once."""
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        reading, writing = os.pipe()
+        with warnings.catch_warnings(action="ignore"):  # Of Arrow's idle threads.
+            self._pid = os.fork()
+        if not self._pid:
+            try:
+                os.close(reading)
+                allowance.cores, allowance.report = 1, None
+                with os.fdopen(writing, "wb") as pipe:
+                    pipe.write(pickle.dumps(work(), pickle.HIGHEST_PROTOCOL))
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.close(writing)
+        self._pipe = os.fdopen(reading, "rb")
+
+    def result(self) -> Result | None:
+        """What it gave, once it is done. None if it failed, so that the caller can see why."""
+        with self._pipe:
+            content = self._pipe.read()
+        return None if os.waitpid(self._pid, 0)[1] else pickle.loads(content)
+
+    def stop(self) -> None:
+        if not self._pipe.closed:
+            os.kill(self._pid, 9)
+            self.result()
+
+
+def spread(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`function` of each item, in order. It must change nothing that is used afterwards."""
+    pieces = list(items)
+    if allowance.cores is None:
+        from joblib import Parallel, delayed
+
+        return list(Parallel()(delayed(function)(piece) for piece in pieces))
+    outer = allowance.report
+    report, allowance.report = outer or _unheard, None
+    try:
+        return _spread(function, pieces, allowance.cores, report)
+    finally:
+        allowance.report = outer
+
+
+def _spread(
+    function: Callable[[Any], Any], pieces: list[Any], cores: int, report: Callable[..., None]
+) -> list[Any]:
+    # The first pieces are done here. They compile what is needed, and show what the rest will cost.
+    done: list[Any] = []
+    start = time.perf_counter()
+    for piece in pieces:
+        done.append(function(piece))
+        report(len(done), len(pieces))
+        spent, left = time.perf_counter() - start, len(pieces) - len(done)
+        if CAN_FORK and min(cores, left) > 1 and spent * left / len(done) > WORTH_A_FORK:
+            break
+    else:
+        return done
+
+    rest, ways = pieces[len(done) :], min(cores, left)
+    helpers = [Fork(lambda k=k: list(map(function, rest[k::ways]))) for k in range(1, ways)]  # type: ignore[misc]
+    results: list[Any] = [None] * len(rest)
+    allowance.cores = 1
+    try:
+        for place in range(0, len(rest), ways):
+            results[place] = function(rest[place])
+            report(min(len(done) + place + ways, len(pieces)), len(pieces))
+        for k, helper in enumerate(helpers, 1):
+            results[k::ways] = helper.result() or map(function, rest[k::ways])
+    finally:
+        allowance.cores = cores
+        for helper in helpers:
+            helper.stop()
+    return done + results
+
+
+def _unheard(done: int, total: int) -> None:
+    """Only the outermost work reports its progress."""
