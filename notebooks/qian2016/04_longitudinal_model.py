@@ -31,7 +31,7 @@ from typing import Optional
 import numpy as np
 import pandas as pd
 
-from radiobook import counted, datasets, require
+from radiobook import counted, datasets, require, spread
 from radiobook.imaging import CLINICAL_FEATURES
 from radiobook.methods import (
     LongitudinalRegression,
@@ -260,11 +260,11 @@ page.table(leading, "top_genes", "The top genes, with their weight at each time 
 # %%
 def converged_grid(X, Y):
     """The optimal weights at each penalty."""
-    return [LongitudinalRegression(value, value).fit(X, Y).coef_ for value in thetas]
+    return spread(lambda value: LongitudinalRegression(value, value).fit(X, Y).coef_, thetas)
 
 
 converged = converged_grid(X, Y)
-printed = [algorithm_1(X, Y, value, value, starts[0], iterations) for value in thetas]
+printed = spread(lambda value: algorithm_1(X, Y, value, value, starts[0], iterations), thetas)
 
 table = pd.DataFrame(index=entered.rename("gene"))
 table["as printed"] = coverage((W for run in printed for W in run.values()), summary, top)

@@ -29,13 +29,13 @@ from typing import Optional
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 
 from radiobook import counted, datasets
 from radiobook.methods import (
     PLS,
     GeneticSVC,
+    LeastSquares,
     SAMSelector,
     TunedRidge,
     TunedSVR,
@@ -243,7 +243,7 @@ sizes |= {name: inputs[name].shape[1] for name in lists}
 
 index = rsi(contest.rsi_inputs).to_frame()
 if index["rsi"].notna().all():
-    lists[f"RSI{dagger}"], sizes[f"RSI{dagger}"] = run(LinearRegression(), index), 10
+    lists[f"RSI{dagger}"], sizes[f"RSI{dagger}"] = run(LeastSquares(), index), 10
 
 # %% tags=["hide-input"]
 entries = pipelines | lists | {name.capitalize(): guess for name, guess in baselines.items()}

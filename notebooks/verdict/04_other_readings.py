@@ -54,12 +54,19 @@ from typing import Optional
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVR
 
 from radiobook import datasets, methods, require, validation
-from radiobook.methods import PLS, GeneticSVC, SAMSelector, SubsetSVM, TunedSVR, UVESelector
+from radiobook.methods import (
+    PLS,
+    GeneticSVC,
+    LeastSquares,
+    SAMSelector,
+    SubsetSVM,
+    TunedSVR,
+    UVESelector,
+)
 from radiobook.papers import he2020, wang2016
 from radiobook.papers.verdict import Readings, readings_summary
 from radiobook.parameters import Count, Data, Fraction, Scale, Seed
@@ -154,7 +161,7 @@ def in_each_fold(selector, inputs, y, folds):
 def zhang_runs(columns, stand_in):
     by_fold = [sam.selected_ for sam in in_each_fold(stand_in, X, sf2, donor_folds)]
     latent, runs = PLS(17).fit_transform(X[:, columns], sf2), {}
-    for name, model in (zhang_svrs | {"linear": LinearRegression()}).items():
+    for name, model in (zhang_svrs | {"linear": LeastSquares()}).items():
         both = make_pipeline(PLS(17), model)
         runs[name, "the model"] = cross_validate(model, latent, sf2, paper_folds)
         runs[name, "PLS too"] = cross_validate(both, X[:, columns], sf2, paper_folds)

@@ -24,7 +24,7 @@
 
 # %%
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import Optional
 
 import numpy as np
@@ -32,7 +32,7 @@ import pandas as pd
 import seaborn as sns
 from sklearn.base import clone
 
-from radiobook import counted, datasets, listing, require, validation
+from radiobook import counted, datasets, listing, require, spread, validation
 from radiobook.methods import GeneticSVC, StepwiseAIC, SubsetSVM, stratified_folds
 from radiobook.papers.wang2016 import load_candidates, random_subsets, wang_probes
 from radiobook.parameters import Count, Data, FoldCount, Fraction, Positive, Scale, Seed
@@ -198,12 +198,15 @@ if len(published):
 # The paper chose twenty predictors because smaller subsets did poorly and unstably. We repeat the
 # search at other sizes, several times each, with new folds and a new first generation.
 
+
 # %%
-by_size = pd.DataFrame(
-    {"size": k, "fitness": clone(searcher).set_params(n_predictors=k, seed=run).fit(X, y).fitness_}
-    for k in sorted({k for k in sizes if k <= len(pool)} | {size})
-    for run in range(seed, seed + repeats)
-)
+def winning_fitness(run):
+    return clone(searcher).set_params(n_predictors=run[0], seed=run[1]).fit(X, y).fitness_
+
+
+tried = sorted({k for k in sizes if k <= len(pool)} | {size})
+runs = list(product(tried, range(seed, seed + repeats)))
+by_size = pd.DataFrame(runs, columns=["size", "seed"]).assign(fitness=spread(winning_fitness, runs))
 
 # %% tags=["hide-input"]
 ax = plots.axes(xlabel="Number of predictors", ylabel="Fitness of the winner")

@@ -28,11 +28,10 @@ from typing import Optional
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 
 from radiobook import counted, datasets, require
-from radiobook.methods import PLS, SAMSelector, TunedSVR
+from radiobook.methods import PLS, LeastSquares, SAMSelector, TunedSVR
 from radiobook.methods.rsi import rsi
 from radiobook.parameters import Count, Data, FoldCount, Fraction, Positive, Positives, Scale, Seed
 from radiobook.report import Chapter, check, close_to, plain, plots, style
@@ -172,7 +171,7 @@ page.figure(
 # paper's number *can* arise in this way, and not that it did. We also run the usual defaults.
 
 # %%
-models = {"svr": TunedSVR(costs, gammas, epsilon, seed=seed), "linear": LinearRegression()}
+models = {"svr": TunedSVR(costs, gammas, epsilon, seed=seed), "linear": LeastSquares()}
 
 # %% [markdown]
 # ## As published
@@ -215,13 +214,13 @@ leave_one_out = make_folds(y, n_splits=None)
 
 def comparator(outcome):
     inputs = few_genes.fit_transform(X, outcome)
-    return cross_validate(LinearRegression(), inputs, outcome, leave_one_out)
+    return cross_validate(LeastSquares(), inputs, outcome, leave_one_out)
 
 
 index = rsi(datasets.rsi_inputs(panel.expression)).to_frame()
 published = on_latent | {"comparator": comparator(y)}
 if index["rsi"].notna().all():
-    published["rsi"] = cross_validate(LinearRegression(), index, y, paper_folds).averaged()
+    published["rsi"] = cross_validate(LeastSquares(), index, y, paper_folds).averaged()
 
 # %% tags=["hide-input"]
 titles = {"svr": "SVR", "linear": "Linear", "comparator": "Torres-Roca style", "rsi": "RSI"}
@@ -298,7 +297,7 @@ after_sam = make_pipeline(compress, models["linear"])
 nested = {
     "svr": whole,
     "linear": cross_validate_signatures(after_sam, X, y, folds, fold_genes),
-    "comparator": cross_validate(make_pipeline(few_genes, LinearRegression()), X, y, folds),
+    "comparator": cross_validate(make_pipeline(few_genes, LeastSquares()), X, y, folds),
 }
 
 # %% [markdown]
@@ -340,7 +339,7 @@ for name, outcome in {"true": y, "shuffled": np.random.default_rng(seed).permuta
     for count in (1, 2, 3, 5, 8, 12, 17, 25):
         leaked = PLS(count).fit_transform(chosen, outcome)
         runs = {
-            "the regression": cross_validate(LinearRegression(), leaked, outcome, one_round),
+            "the regression": cross_validate(LeastSquares(), leaked, outcome, one_round),
             "PLS too": cross_validate(PLS(count), chosen, outcome, one_round),
             "SAM too": cross_validate_signatures(PLS(count), X, outcome, one_round, by_fold),
         }
@@ -442,7 +441,7 @@ answer_1 = None
 
 # %% tags=["solution"]
 stored = PLS(17).fit_transform(noise, y)
-answer_1 = cross_validate(LinearRegression(), stored, y, paper_folds).value(rmse)
+answer_1 = cross_validate(LeastSquares(), stored, y, paper_folds).value(rmse)
 page.say(f"Random numbers give an RMSE of {answer_1:.2g}.")
 
 # %% [markdown] tags=["solution"]
@@ -452,9 +451,9 @@ page.say(f"Random numbers give an RMSE of {answer_1:.2g}.")
 
 # %% tags=["check"]
 of_noise = PLS(17).fit_transform(noise, y)
-leaky = cross_validate(LinearRegression(), of_noise, y, paper_folds)
+leaky = cross_validate(LeastSquares(), of_noise, y, paper_folds)
 inside = cross_validate(PLS(17), noise, y, paper_folds)
-on_all = LinearRegression().fit(of_noise, y).predict(of_noise)
+on_all = LeastSquares().fit(of_noise, y).predict(of_noise)
 mistakes = {
     "That is the training error. Cross-validate the regression.": rmse(y, on_all),
     "PLS is inside your folds. The paper fits it first, on all the lines.": inside.value(rmse),
@@ -474,7 +473,7 @@ check(
 answer_2 = None
 
 # %% tags=["solution"]
-answer_2 = make_pipeline(SAMSelector(fdr=None, min_genes=50), PLS(1), LinearRegression())
+answer_2 = make_pipeline(SAMSelector(fdr=None, min_genes=50), PLS(1), LeastSquares())
 simple = cross_validate(answer_2, X, y, folds).averaged()
 page.say(f"Its RMSE is {simple.score(rmse):.3f}.")
 

@@ -51,8 +51,8 @@ zhang2014/02_predict_sf2:
   cross_validate(PLS(17), noise, y, paper_folds).value(rmse)  # inside your folds
   rmse(y, PLS(17).fit(noise, y).predict(noise))  # training error
 - |
-  make_pipeline(SAMSelector(fdr=None, min_genes=50), PLS(2), LinearRegression())  # PLS(1)
-  make_pipeline(PLS(1), LinearRegression())  # SAMSelector
+  make_pipeline(SAMSelector(fdr=None, min_genes=50), PLS(2), LeastSquares())  # PLS(1)
+  make_pipeline(PLS(1), LeastSquares())  # SAMSelector
 - |
   rungs[1:] - rungs[0]  # middle step
   -np.diff(rungs)  # sign

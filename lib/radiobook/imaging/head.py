@@ -104,7 +104,9 @@ def find_brain(image: sitk.Image) -> Brain:
 
     inner &= below_skin > _SKULL_MM
     _add_cut_faces(outer, inner)
-    basin = watershed(-np.minimum(values, 1), outer + 2 * inner) == 2
+    # Only the markers' edges can spread, so the rest of them need not join the queue.
+    unsettled = ndimage.maximum_filter(~outer & ~inner, 3)
+    basin = inner | (watershed(-np.minimum(values, 1), outer + 2 * inner, mask=unsettled) == 2)
     shore = ndimage.minimum_filter(values, 3)[_surface(basin)]
     if shore.size and np.median(shore) < _DARK:
         return Brain(grid, values, inner, outer, _STEP_MM * depth(basin) > _LINING_MM)

@@ -89,7 +89,10 @@ def _headed(frame: pd.DataFrame) -> list[tuple[str, pd.Series]]:
 
 
 def _texts(cells: pd.Series | pd.Index) -> list[str]:
-    return ["" if gap else cell_text(cell) for cell, gap in zip(cells, cells.isna(), strict=True)]
+    pairs = zip(
+        cells.tolist() if cells.dtype == object else cells, cells.isna().tolist(), strict=True
+    )
+    return ["" if gap else cell_text(cell) for cell, gap in pairs]
 
 
 def _side_by_side(columns: list[tuple[str, list[str]]]) -> pd.DataFrame:

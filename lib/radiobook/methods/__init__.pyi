@@ -28,6 +28,7 @@ from .kernels import with_labels as with_labels
 from .lasso_network import choose_penalties as choose_penalties
 from .lasso_network import fit_network as fit_network
 from .lasso_network import resampled_networks as resampled_networks
+from .least_squares import LeastSquares as LeastSquares
 from .linear_quadratic import fit_survival_curve as fit_survival_curve
 from .linear_quadratic import fit_survival_curves as fit_survival_curves
 from .longitudinal import LongitudinalRegression as LongitudinalRegression

@@ -32,8 +32,10 @@ def random_fold_labels(
     """
     if not 2 <= n_splits <= n_samples:
         raise ValueError(f"{n_samples} samples cannot be split into {n_splits} folds.")
-    codes = pd.factorize(group_codes(groups, n_samples))[0]
-    first = np.unique(codes, return_index=True)[1]
+    codes = first = np.arange(n_samples)
+    if groups is not None:
+        codes = pd.factorize(group_codes(groups, n_samples))[0]
+        first = np.unique(codes, return_index=True)[1]
     if len(first) < 2:
         raise ValueError("All the samples are in one group, so none can be held out.")
     random = np.random.default_rng(seed)

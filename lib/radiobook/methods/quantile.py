@@ -2,7 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+
+from radiobook.methods.ranks import midranks
 
 
 def quantile_normalise(table: pd.DataFrame) -> pd.DataFrame:
@@ -18,6 +19,6 @@ def quantile_normalise(table: pd.DataFrame) -> pd.DataFrame:
         raise ValueError("The table has missing or infinite values.")
     reference = sum(map(np.sort, values), start=np.zeros(values.shape[1])) / len(values)
     for row in values:
-        rank = rankdata(row) - 1
+        rank = midranks(row) - 1
         row[:] = (reference[np.floor(rank).astype(int)] + reference[np.ceil(rank).astype(int)]) / 2
     return pd.DataFrame(values, table.index, table.columns, copy=False)

@@ -5,8 +5,10 @@ import numpy as np
 
 def midranks(values: np.ndarray) -> np.ndarray:
     """Ranks from 1, which ties share. A call costs a tenth of one to `scipy.stats.rankdata`."""
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right") + 1) / 2
+    order = np.argsort(values)
+    ordered, ranks = np.asarray(values)[order], np.empty(len(order))
+    ranks[order] = (ordered.searchsorted(ordered) + ordered.searchsorted(ordered, "right") + 1) / 2
+    return ranks
 
 
 def top_columns(values: np.ndarray, count: int) -> np.ndarray:

@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numba import njit
 from numpy.typing import ArrayLike
 
 from radiobook.methods.ranking import ColumnSelector
@@ -72,7 +73,7 @@ def sam_against(X: ArrayLike, y: ArrayLike, permuted: np.ndarray) -> SAMResult:
     stride = int(np.sqrt(len(ordered)))
     expected, rough = np.zeros(len(ordered)), np.zeros((2, len(ordered[::stride])), dtype=int)
     for block in null:
-        expected += block.sum(axis=0, dtype=float)
+        expected += _column_sums(block)
         rough += _count_below(block, ordered[::stride], ordered[::stride]).sum(axis=1)
     expected /= len(permuted)
 
@@ -132,7 +133,10 @@ class SAMSelector(ColumnSelector):
             result = sam(X, y, self.permutations, self.seed)
             d, called = result.scores.d, result.q <= self.fdr
         self.n_called_ = int(called.sum())
-        self.selected_ = np.lexsort((-np.abs(d), ~called))[: max(self.n_called_, self.min_genes)]
+        size, count = np.abs(d), min(max(self.n_called_, self.min_genes, 1), len(d))
+        likely = np.flatnonzero(called | (size >= np.partition(size, -count)[-count]))
+        order = likely[np.lexsort((-size[likely], ~called[likely]))]
+        self.selected_ = order[: max(self.n_called_, self.min_genes)]
         return self
 
 
@@ -142,31 +146,36 @@ def _centred(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError(
             "SAM needs at least 4 samples with an outcome, also in each training fold."
         )
-    if not (np.isfinite(genes).all() and np.isfinite(outcome).all()):
+    # Subtracting a sample first makes a constant gene exactly zero.
+    with np.errstate(invalid="ignore"):
+        genes = genes - genes[0]
+        means = genes.mean(axis=0)
+    if not (np.isfinite(means).all() and np.isfinite(outcome).all()):
         raise ValueError("SAM needs complete data: drop or fill the missing values first.")
-    if not np.ptp(outcome) or not np.ptp(genes, axis=0).any():
+    if not np.ptp(outcome) or not (means.any() or genes.any()):
         raise ValueError(
             "SAM needs an outcome and at least one gene that vary between samples, also within "
             "each training fold. Check whether nearly all the samples have the same value."
         )
-    # Subtracting a sample first makes a constant gene exactly zero.
-    genes = genes - genes[0]
-    genes -= genes.mean(axis=0)
+    genes -= means
     return genes, outcome - outcome.mean()
 
 
-def _standard_error(slope: np.ndarray, spread: np.ndarray, n: int) -> np.ndarray:
-    """s = sqrt((Sxx / Syy − b²) / (n − 2)), where `spread` is Sxx / Syy."""
-    variance = spread - slope * slope
-    np.maximum(variance, 0, out=variance)
-    variance /= n - 2
-    return np.sqrt(variance, out=variance)
+@njit(cache=True, error_model="numpy")
+def _standard_error(slope: np.ndarray, spread: np.ndarray, freedom: np.floating) -> np.ndarray:
+    """s = sqrt((Sxx / Syy − b²) / (n − 2)), where `spread` is Sxx / Syy, in their precision."""
+    error = np.empty_like(slope)
+    for gene in range(len(slope)):
+        variance = spread[gene] - slope[gene] * slope[gene]
+        error[gene] = np.sqrt(variance / freedom) if variance > 0 else 0
+    return error
 
 
 def _scores(genes: np.ndarray, outcome: np.ndarray) -> SAMScores:
     syy = outcome @ outcome
     slope = outcome @ genes / syy
-    error = _standard_error(slope, np.einsum("ij,ij->j", genes, genes) / syy, len(outcome))
+    spread = np.einsum("ij,ij->j", genes, genes) / syy
+    error = _standard_error(slope, spread, np.float64(len(outcome) - 2))
     s0 = _fudge_factor(slope, error)
     return SAMScores(slope, error, s0, slope / (error + s0))
 
@@ -177,22 +186,26 @@ def _fudge_factor(slope: np.ndarray, error: np.ndarray) -> float:
     slope, error = slope[varying], error[varying]
     if len(error) < 500:  # Too few for 100 bins.
         return float(np.quantile(error, 0.05)) if len(error) else 1.0
+    order = np.argsort(error)
+    slope, error = slope[order], error[order]
     candidates = np.quantile(error, np.linspace(0, 1, 21))
     trials = np.append(0, candidates[1:])[:, None]
-    order = np.argsort(error)
     edges = np.quantile(error, np.linspace(0, 1, 101))[1:-1]
-    spreads = []
-    for members in np.split(order, np.searchsorted(error[order], edges, side="right")):
-        if len(members):
-            d = slope[members] / (error[members] + trials)
-            spreads.append(_row_medians(np.abs(d - _row_medians(d)[:, None])))
+    bounds = np.unique([0, *np.searchsorted(error, edges, side="right"), len(error)])
+    sizes, spreads = np.diff(bounds), np.empty((len(bounds) - 1, len(trials)))
+    for size in np.unique(sizes):  # Bins of one size are done together.
+        members = bounds[:-1][sizes == size, None, None] + np.arange(size)
+        d = slope[members] / (error[members] + trials)
+        d -= _sorted_medians(d)[..., None]
+        spreads[sizes == size] = _sorted_medians(np.abs(d, out=d))
     return float(candidates[np.argmin(np.std(spreads, axis=0) / np.mean(spreads, axis=0))])
 
 
-def _row_medians(values: np.ndarray) -> np.ndarray:
-    # On short rows a vectorised sort is several times faster than np.median's selection.
-    ordered, n = np.sort(values, axis=1), values.shape[1]
-    return (ordered[:, (n - 1) // 2] + ordered[:, n // 2]) / 2
+def _sorted_medians(values: np.ndarray) -> np.ndarray:
+    """Sorts the last axis in place: on short rows that is far quicker than np.median."""
+    values.sort()
+    n = values.shape[-1]
+    return (values[..., (n - 1) // 2] + values[..., n // 2]) / 2
 
 
 class _SortedNull:
@@ -217,7 +230,7 @@ class _SortedNull:
     def _sorted_scores(self, weights: np.ndarray) -> np.ndarray:
         slopes = weights @ self.genes
         for row in slopes:
-            row /= _standard_error(row, self.spread, len(self.genes)) + self.s0
+            row /= _standard_error(row, self.spread, np.float32(len(self.genes) - 2)) + self.s0
             row.sort()
         return slopes
 
@@ -226,11 +239,33 @@ def _blocks(rows: np.ndarray) -> list[np.ndarray]:
     return np.split(rows, range(_BLOCK_PERMUTATIONS, len(rows), _BLOCK_PERMUTATIONS))
 
 
+@njit(cache=True)
+def _column_sums(block: np.ndarray) -> np.ndarray:
+    """In double precision, which NumPy would reach through a copy."""
+    sums = np.zeros(block.shape[1])
+    for row in block:
+        for gene in range(len(sums)):
+            sums[gene] += row[gene]
+    return sums
+
+
 def _count_below(block: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
     """Values of each sorted row that are < `lower`, and that are ≤ `upper`: 2 × rows × cuts."""
     cuts = np.array([lower, upper], dtype=block.dtype)
     cuts[1] = np.nextafter(cuts[1], np.inf)
-    counts = np.empty((2, len(block), len(lower)), dtype=int)
-    for number, row in enumerate(block):
-        counts[:, number] = row.searchsorted(cuts)
-    return counts
+    return _places(block, cuts)
+
+
+@njit(cache=True)
+def _places(rows: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """`searchsorted` in each row. All the cuts are bisected in step, so none waits for a branch."""
+    places = np.zeros((len(cuts), len(rows), cuts.shape[1]), np.int64)
+    for number in range(len(rows)):
+        for side in range(len(cuts)):
+            row, place, width = rows[number], places[side, number], rows.shape[1]
+            while width:
+                half = (width + 1) // 2
+                for k in range(len(place)):
+                    place[k] += half * (row[np.uint64(place[k] + half - 1)] < cuts[side, k])
+                width -= half
+    return places

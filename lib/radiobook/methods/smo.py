@@ -7,7 +7,11 @@ TOLERANCE = 1e-3  # libsvm's stopping rule
 MAX_STEPS = 10_000_000
 INDEX_MASK = 2**20 - 1
 BLOCKED = 1e100  # stands in for infinity, which fastmath rules out
+# Problems are solved side by side while their rows, of this many values in all, fit the cache.
+VALUES_IN_CACHE = 700
 MAX_SAMPLES = 5000  # A kernel of this many takes 200 MB, and tuning holds several.
+
+_compiled = njit(cache=True, fastmath=True, error_model="numpy")
 
 
 def check_kernel_size(n_samples: int) -> None:
@@ -19,17 +23,22 @@ def check_kernel_size(n_samples: int) -> None:
         )
 
 
-@njit(inline="always")
+@njit
+def _bits(value: float) -> np.int64:
+    return np.float64(value).view(np.int64)
+
+
+@njit
 def _keyed(value: float, index: int) -> np.int64:
     """An integer that sorts as `value` does and holds `index` in its last bits.
 
     The compiler vectorises a maximum over these, which it cannot do for an argmax.
     """
-    bits = np.float64(value).view(np.int64)
+    bits = _bits(value)
     return ((bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)) & ~INDEX_MASK) | index
 
 
-@njit(inline="always")
+@njit
 def _shifts(weight: float, lower: float, upper: float, epsilon: float) -> tuple[float, float]:
     """What to add to a residual to get the slope for raising, and for lowering, its weight."""
     rise = -BLOCKED if weight >= upper else (epsilon if weight < 0 else -epsilon)
@@ -37,7 +46,6 @@ def _shifts(weight: float, lower: float, upper: float, epsilon: float) -> tuple[
     return rise, fall
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
 def solve(
     kernel: np.ndarray,
     target: np.ndarray,
@@ -60,47 +68,94 @@ def solve(
     Lin (2005). `kernel` must have a unit diagonal, as a radial one does. `weights` is any feasible
     start, such as zeros, and is overwritten with the solution.
     """
-    n = len(target)
-    residual = target.copy()
-    rise, fall = np.empty(n), np.empty(n)
-    for i in range(n):
-        rise[i], fall[i] = _shifts(weights[i], lower[i], upper[i], epsilon)
-        if weights[i] != 0:
-            for k in range(n):
-                residual[k] -= weights[i] * kernel[i, k]
+    intercepts, fitted = solve_together(
+        kernel, target, lower[None], upper[None], epsilon, weights[None], tolerance
+    )
+    return float(intercepts[0]), fitted[0]
 
-    i, j, step = 0, 0, 0.0
-    for _ in range(MAX_STEPS):
-        steepest = _keyed(-BLOCKED, 0)
+
+@_compiled
+def solve_together(
+    kernel: np.ndarray,
+    target: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    epsilon: float,
+    weights: np.ndarray,
+    tolerance: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """`solve` for each row of the bounds and `weights`, such as the folds of a cross-validation.
+
+    A small problem's step mostly waits for its last one, so the problems take turns.
+    """
+    problems, n = lower.shape
+    residual, rise, fall = aligned(problems, n), aligned(problems, n), aligned(problems, n)
+    for p in range(problems):
+        for i in range(n):
+            residual[p, i] = target[i]
+            rise[p, i], fall[p, i] = _shifts(weights[p, i], lower[p, i], upper[p, i], epsilon)
+        for i in range(n):
+            weight = weights[p, i]
+            if weight != 0:
+                for k in range(n):
+                    residual[p, k] -= weight * kernel[i, k]
+
+    pairs, steps = np.zeros((problems, 2), np.uint64), np.zeros(problems)
+    solved, at_once = np.zeros(problems, np.bool_), max(1, VALUES_IN_CACHE // n)
+    start = rounds = 0
+    while start < problems:
+        stop = min(start + at_once, problems)
+        for p in range(start, stop):
+            if not solved[p]:
+                i, j, step, steepest = pairs[p, 0], pairs[p, 1], steps[p], _keyed(-BLOCKED, 0)
+                for k in range(n):
+                    residual[p, k] -= step * (kernel[i, k] - kernel[j, k])
+                    steepest = max(steepest, _keyed(residual[p, k] + rise[p, k], k))
+                pairs[p, 0] = steepest & INDEX_MASK
+        for p in range(start, stop):
+            if not solved[p]:
+                i, best = pairs[p, 0], np.int64(0)
+                top = residual[p, i] + rise[p, i]
+                for k in range(n):
+                    gap = top - residual[p, k] - fall[p, k]
+                    gain = gap * gap / (1 + 1e-12 - kernel[i, k]) if gap >= tolerance else 0.0
+                    best = max(best, (_bits(gain) & ~INDEX_MASK) | k)
+                pairs[p, 1] = best
+        for p in range(start, stop):
+            solved[p] = solved[p] or pairs[p, 1] <= INDEX_MASK
+            if not solved[p]:
+                i, j = pairs[p, 0], pairs[p, 1] & np.uint64(INDEX_MASK)
+                one, other = weights[p, i], weights[p, j]
+                # A weight stops at zero on its way across, because the slope of |w| changes there.
+                ceiling = 0.0 if one < 0 else upper[p, i]
+                floor = 0.0 if other > 0 else lower[p, j]
+                gap = residual[p, i] + rise[p, i] - residual[p, j] - fall[p, j]
+                step = min(gap / (2 + 2e-12 - 2 * kernel[i, j]), ceiling - one, other - floor)
+                one = ceiling if step == ceiling - one else one + step
+                other = floor if step == other - floor else other - step
+                weights[p, i], weights[p, j], pairs[p, 1], steps[p] = one, other, j, step
+                rise[p, i], fall[p, i] = _shifts(one, lower[p, i], upper[p, i], epsilon)
+                rise[p, j], fall[p, j] = _shifts(other, lower[p, j], upper[p, j], epsilon)
+        while start < problems and solved[start]:
+            start, rounds = start + 1, 0
+        rounds += 1
+        if rounds > MAX_STEPS:
+            raise ValueError("The support vector machine did not converge. Use a smaller cost.")
+
+    intercepts = np.zeros(problems)
+    for p in range(problems):
+        intercepts[p] = _intercept(residual[p], rise[p], fall[p])
         for k in range(n):
-            residual[k] -= step * (kernel[i, k] - kernel[j, k])
-            steepest = max(steepest, _keyed(residual[k] + rise[k], k))
-        i = int(steepest & INDEX_MASK)
-        top = residual[i] + rise[i]
+            residual[p, k] = target[k] - residual[p, k] + intercepts[p]
+    return intercepts, residual
 
-        best = np.int64(0)
-        for k in range(n):
-            gap = top - residual[k] - fall[k]
-            gain = gap * gap / (1 + 1e-12 - kernel[i, k]) if gap >= tolerance else 0.0
-            best = max(best, (np.float64(gain).view(np.int64) & ~INDEX_MASK) | k)
-        if best <= INDEX_MASK:
-            break
-        j = int(best & INDEX_MASK)
 
-        # A weight stops at zero on its way across, because the slope of |w| changes there.
-        ceiling = 0.0 if weights[i] < 0 else upper[i]
-        floor = 0.0 if weights[j] > 0 else lower[j]
-        room_i, room_j = ceiling - weights[i], weights[j] - floor
-        step = min((top - residual[j] - fall[j]) / (2 + 2e-12 - 2 * kernel[i, j]), room_i, room_j)
-        weights[i] = ceiling if step == room_i else weights[i] + step
-        weights[j] = floor if step == room_j else weights[j] - step
-        rise[i], fall[i] = _shifts(weights[i], lower[i], upper[i], epsilon)
-        rise[j], fall[j] = _shifts(weights[j], lower[j], upper[j], epsilon)
-    else:
-        raise ValueError("The support vector machine did not converge. Use a smaller cost.")
-
-    intercept = _intercept(residual, rise, fall)
-    return intercept, target - residual + intercept
+@_compiled
+def aligned(rows: int, columns: int) -> np.ndarray:
+    """An empty matrix that starts on a cache line, where a vector loads in one go."""
+    room = np.empty(rows * columns + 8)
+    start = -np.int64(room.ctypes.data) % 64 // 8
+    return room[start : start + rows * columns].reshape(rows, columns)
 
 
 @njit(cache=True)

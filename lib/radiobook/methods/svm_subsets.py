@@ -1,12 +1,21 @@
 """Cross-validate one support vector classifier on each of many subsets of the predictors."""
 
+import math
+
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
 
+from radiobook.cores import spread
 from radiobook.methods.folds import random_fold_labels
 from radiobook.methods.scaling import scaled
-from radiobook.methods.smo import check_kernel_size, solve
+from radiobook.methods.smo import TOLERANCE, aligned, check_kernel_size, solve_together
+
+# Samples are padded to whole vectors, and a kernel is mirrored beyond a band along its diagonal.
+VECTOR, BAND = 8, 32
+# Pairs of samples in one piece of work, which takes about a tenth of a second.
+PAIRS_AT_ONCE = 30_000_000
+_SERIES = np.array([math.log(2) ** order / math.factorial(order) for order in range(11, -1, -1)])
 
 
 def random_subsets(pool: int, size: int, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -28,39 +37,71 @@ def stratified_folds(
     return random_fold_labels(n, min(n_folds, n), 1, seed, groups, classes=y)[0]
 
 
-@njit(inline="always")
-def _decay(x: float) -> float:
-    """exp(−x) for x ≥ 0, to within 1e-13, as a Taylor series of exp(−x / 256) squared eight times.
+@njit
+def _power_of_two(exponent: int) -> np.float64:
+    return np.int64((1023 + exponent) << 52).view(np.float64)
+
+
+@njit(fastmath=True)
+def _half_to(x: float) -> float:
+    """2^(−x) for x ≥ 0, to within 1e-14: a whole power of two, times a Taylor series of the rest.
 
     The compiler vectorises this, which it cannot do for a call to exp.
     """
-    small, value = min(x, 40.0) / 256, 1.0
-    for order in range(10, 0, -1):
-        value = 1 - small * value / order
-    for _ in range(8):
-        value *= value
-    return value
+    bounded = min(x, 60.0)
+    whole = np.int64(bounded + 0.5)
+    rest, value = whole - bounded, 0.0
+    for order in range(len(_SERIES)):
+        value = value * rest + _SERIES[order]
+    return value * _power_of_two(-whole)
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
+def _fill_kernel(kernel: np.ndarray, columns: np.ndarray, subset: np.ndarray) -> None:
+    """Two rows and four predictors at a time, so that a value once loaded is used several times."""
+    n, unit = len(kernel), np.log2(np.e) / len(subset)
+    x, room = aligned(len(subset) + -len(subset) % 4, n), aligned(3, n)
+    one, two, squares = room[0], room[1], room[2]
+    squares[:] = 0
+    for g in range(len(x)):
+        for j in range(n):
+            x[g, j] = columns[subset[g], j] if g < len(subset) else 0.0
+            squares[j] += x[g, j] * x[g, j] / 2
+    for i in range(0, n, 2):
+        end = min(n, i + BAND - i % BAND)
+        for j in range(end):
+            one[j], two[j] = squares[i] + squares[j], squares[i + 1] + squares[j]
+        for g in range(0, len(x), 4):
+            a, b, c, d = x[g], x[g + 1], x[g + 2], x[g + 3]
+            a1, b1, c1, d1 = a[i], b[i], c[i], d[i]
+            a2, b2, c2, d2 = a[i + 1], b[i + 1], c[i + 1], d[i + 1]
+            for j in range(end):
+                p, q, r, s = a[j], b[j], c[j], d[j]
+                one[j] -= a1 * p + b1 * q + c1 * r + d1 * s
+                two[j] -= a2 * p + b2 * q + c2 * r + d2 * s
+        for row in range(2):
+            for j in range(end):
+                kernel[np.uint64(i + row), j] = _half_to(2 * unit * max(room[row, j], 0.0))
+        if i % VECTOR == VECTOR - 2:
+            for j in range(i - i % BAND):
+                for row in range(VECTOR):
+                    mirrored = np.uint64(i + 2 - VECTOR + row)
+                    kernel[j, mirrored] = kernel[mirrored, j]
+
+
+@njit(cache=True)
 def _decisions(
     columns: np.ndarray, sign: np.ndarray, lower: np.ndarray, upper: np.ndarray, subsets: np.ndarray
 ) -> np.ndarray:
-    n, gamma = len(sign), 1 / subsets.shape[1]
-    decisions, kernel = np.zeros((len(subsets), n)), np.empty((n, n))
+    folds, n = lower.shape
+    decisions, kernel = np.zeros((len(subsets), n)), aligned(n, n)
     for s in range(len(subsets)):
-        chosen = columns[subsets[s]]
-        np.dot(chosen.T, chosen, kernel)
-        squares = np.diag(kernel)
-        for i in range(n):
-            row, square = kernel[i], squares[i]
-            for j in range(n):
-                row[j] = _decay(gamma * max(square + squares[j] - 2 * row[j], 0.0))
-        for fold in range(len(lower)):
-            _, fitted = solve(kernel, sign, lower[fold], upper[fold], 0.0, np.zeros(n))
+        _fill_kernel(kernel, columns, subsets[s])
+        _, fitted = solve_together(kernel, sign, lower, upper, 0.0, np.zeros((folds, n)), TOLERANCE)
+        for fold in range(folds):
             for i in range(n):
                 if lower[fold, i] == upper[fold, i]:
-                    decisions[s, i] = fitted[i]
+                    decisions[s, i] = fitted[fold, i]
     return decisions
 
 
@@ -89,30 +130,36 @@ class SubsetSVM:
         if cost <= 0:
             raise ValueError("The cost must be positive.")
         check_kernel_size(len(values))
-        self._columns = np.ascontiguousarray(scaled(values).T)
         self._sign = 2.0 * codes - 1
         mean_sign = ~held_out @ self._sign / np.sum(~held_out, axis=1)
         one_class = np.abs(mean_sign) == 1
         self._foregone = mean_sign[one_class] @ held_out[one_class]
         bounds = np.where(held_out[~one_class], 0.0, cost * self._sign)
-        self._lower, self._upper = np.minimum(bounds, 0), np.maximum(bounds, 0)
+        padding = 0, -len(values) % VECTOR
+        bounds = np.pad(bounds, ((0, 0), padding))
+        self._problem = (
+            np.ascontiguousarray(np.pad(scaled(values).T, ((0, 0), padding))),
+            np.pad(self._sign, padding),
+            np.minimum(bounds, 0),
+            np.maximum(bounds, 0),
+        )
 
     def decision_values(self, subsets: ArrayLike) -> np.ndarray:
         """Held-out f(x), subsets by samples; positive for the class that sorts last.
 
         Each row of `subsets` lists column numbers.
         """
-        rows, pool = np.array(subsets, dtype=np.intp, ndmin=2, order="C"), len(self._columns)
+        rows, pool = np.array(subsets, dtype=np.intp, ndmin=2, order="C"), len(self._problem[0])
         if not rows.size or rows.min() < 0 or rows.max() >= pool:
             raise ValueError(f"A subset must list column numbers from 0 to {pool - 1}.")
-        return (
-            _decisions(self._columns, self._sign, self._lower, self._upper, rows) + self._foregone
-        )
+        return _decisions(*self._problem, rows)[:, : len(self._sign)] + self._foregone
 
     def accuracy(self, subsets: ArrayLike) -> np.ndarray:
         """For each subset, the share of samples classified correctly while held out."""
         rows = np.atleast_2d(subsets)
-        blocks = np.array_split(rows, 1 + len(rows) // 4096)
-        return np.concatenate(
-            [((self.decision_values(b) > 0) == (self._sign > 0)).mean(axis=1) for b in blocks]
-        )
+        count = len(rows) * len(self._sign) ** 2 // PAIRS_AT_ONCE
+        blocks = np.array_split(rows, max(1, min(count, len(rows))))
+        return np.concatenate(spread(self._share_correct, blocks))
+
+    def _share_correct(self, subsets: np.ndarray) -> np.ndarray:
+        return ((self.decision_values(subsets) > 0) == (self._sign > 0)).mean(axis=1)

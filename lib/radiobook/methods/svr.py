@@ -8,11 +8,11 @@ from numba import njit
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from radiobook.methods.folds import random_fold_labels
+from radiobook.methods.quick_checks import new_data, training_data
 from radiobook.methods.scaling import centre_and_scale
-from radiobook.methods.smo import check_kernel_size, solve
+from radiobook.methods.smo import TOLERANCE, check_kernel_size, solve_together
 
 
 @njit(cache=True)
@@ -21,11 +21,12 @@ def _fit_path(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weights and intercepts for ascending costs, each solution starting from the one before."""
     weights, intercepts = np.zeros((len(costs), len(y))), np.empty(len(costs))
-    for c, cost in enumerate(costs):
-        if c:
-            weights[c] = weights[c - 1]
-        bound = np.full(len(y), cost)
-        intercepts[c], _ = solve(kernel, y, -bound, bound, epsilon, weights[c])
+    start, lower, upper = np.zeros((1, len(y))), np.empty((1, len(y))), np.empty((1, len(y)))
+    for c in range(len(costs)):
+        lower[:], upper[:] = -costs[c], costs[c]
+        intercepts[c] = solve_together(kernel, y, lower, upper, epsilon, start, TOLERANCE)[0][0]
+        for i in range(len(y)):
+            weights[c, i] = start[0, i]
     return weights, intercepts
 
 
@@ -34,22 +35,38 @@ def _inner_errors(
     distances: np.ndarray,
     y: np.ndarray,
     fold_of: np.ndarray,
+    n_folds: int,
     costs: np.ndarray,
     gammas: np.ndarray,
     epsilon: float,
 ) -> np.ndarray:
-    """Cross-validated mean squared error, costs by gammas."""
-    errors = np.zeros((len(costs), len(gammas)))
-    for g, gamma in enumerate(gammas):
-        kernel = np.exp(-gamma * distances)
-        for fold in range(fold_of.max() + 1):
-            train = np.flatnonzero(fold_of != fold)
-            columns = np.ascontiguousarray(kernel[:, train])
-            weights, intercepts = _fit_path(columns[train], y[train], costs, epsilon)
+    """Cross-validated sum of squared errors, costs by gammas."""
+    # Plain loops compile several times as fast as indexing by arrays.
+    n, errors = len(y), np.zeros((len(costs), len(gammas)))
+    order, whole = np.empty(n, np.int64), np.empty((n, n))
+    for g in range(len(gammas)):
+        for i in range(n):
+            for k in range(n):
+                whole[i, k] = np.exp(-gammas[g] * distances[i, k])
+        for fold in range(n_folds):
+            size = 0
+            for i in range(n):
+                order[size] = i
+                size += fold_of[i] != fold
+            kernel, target = np.empty((size, size)), np.empty(size)
+            for i in range(size):
+                target[i] = y[order[i]]
+                for k in range(size):
+                    kernel[i, k] = whole[order[i], order[k]]
+            weights, intercepts = _fit_path(kernel, target, costs, epsilon)
             for c in range(len(costs)):
-                for i in np.flatnonzero(fold_of == fold):
-                    errors[c, g] += ((columns[i] * weights[c]).sum() + intercepts[c] - y[i]) ** 2
-    return errors / len(y)
+                for i in range(n):
+                    if fold_of[i] == fold:
+                        total = 0.0
+                        for k in range(size):
+                            total += whole[i, order[k]] * weights[c, k]
+                        errors[c, g] += (total + intercepts[c] - y[i]) ** 2
+    return errors
 
 
 class TunedSVR(RegressorMixin, BaseEstimator):
@@ -83,9 +100,7 @@ class TunedSVR(RegressorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Samples with the same label in `groups` share an inner fold."""
-        inputs, outcome = validate_data(
-            self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2
-        )
+        inputs, outcome = training_data(self, X, y)
         check_kernel_size(len(inputs))
         costs = np.sort(np.array(self.costs, dtype=float))
         gammas = np.array([1 / inputs.shape[1] if g is None else g for g in self.gammas], float)
@@ -104,7 +119,9 @@ class TunedSVR(RegressorMixin, BaseEstimator):
         if costs.size * gammas.size > 1:
             n_splits = min(self.inner_folds, len(target))
             fold_of = random_fold_labels(len(target), n_splits, 1, self.seed, groups)[0]
-            errors = _inner_errors(distances, target, fold_of, costs, gammas, epsilon)
+            errors = _inner_errors(
+                distances, target, fold_of, fold_of.max() + 1, costs, gammas, epsilon
+            ) / len(target)
             c, g = divmod(int(errors.argmin()), len(gammas))
         self.cost_, self.gamma_ = float(costs[c]), float(gammas[g])
         kernel = np.exp(-self.gamma_ * distances)
@@ -113,7 +130,6 @@ class TunedSVR(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self)
-        inputs = (validate_data(self, X, dtype=float, reset=False) - self.centre_) / self.scale_
+        inputs = (new_data(self, X) - self.centre_) / self.scale_
         kernel = np.exp(-self.gamma_ * cdist(inputs, self.support_, "sqeuclidean"))
         return (kernel @ self.weights_ + self.intercept_) * self.y_scale_ + self.y_centre_

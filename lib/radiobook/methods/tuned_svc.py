@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import balanced_accuracy_score
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from radiobook.cores import spread
 from radiobook.methods.folds import random_fold_labels
 
 KERNELS = {"linear": "linear", "radial": "rbf"}
@@ -64,14 +65,18 @@ class TunedSVC(ClassifierMixin, BaseEstimator):
 
         n_folds = min(self.n_folds, len(codes))
         splits = random_fold_labels(len(codes), n_folds, self.repeats, self.seed, groups, codes)
-        scores = [
-            np.mean([_held_out_accuracy(_svc(*setting), values, codes, split) for split in splits])
-            for setting in settings
-        ]
+
+        def score(setting: tuple[str, float, str]) -> np.floating:
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                return np.mean(
+                    [_held_out_accuracy(_svc(*setting), values, codes, s) for s in splits]
+                )
+
+        self.svms_ = {setting: _svc(*setting).fit(values, codes) for setting in settings}
+        scores = spread(score, settings)
         index = pd.MultiIndex.from_tuples(settings, names=["kernel", "cost", "weights"])
         self.accuracy_ = pd.Series(scores, index, name="balanced accuracy")
         self.best_ = settings[int(np.round(scores, 12).argmax())]
-        self.svms_ = {setting: _svc(*setting).fit(values, codes) for setting in settings}
         return self
 
     def decision_function(
@@ -99,4 +104,4 @@ def _held_out_accuracy(svm: SVC, X: np.ndarray, y: np.ndarray, fold_of: np.ndarr
         called[~train] = (
             y[train][0] if one_class else svm.fit(X[train], y[train]).predict(X[~train])
         )
-    return float(balanced_accuracy_score(y, called))
+    return float(np.mean([np.mean(called[y == label] == label) for label in (0, 1)]))

@@ -106,33 +106,43 @@ def _normal_scores(first: NDArray[np.float64], second: NDArray[np.float64]) -> N
     return z
 
 
-@njit(cache=True)
 def _sum_distribution(scores: NDArray[np.int64], size: int) -> NDArray[np.float64]:
     """Distribution of the sum of `size` of the ascending integer `scores`, drawn at random."""
-    largest = scores[len(scores) - size :].sum()
-    ways = np.zeros((size + 1, largest + 1))
+    ways = np.zeros((size + 1, scores[len(scores) - size :].sum() + 1))
+    _count_ways(scores, ways)
+    return ways[size] / ways[size].sum()
+
+
+@njit(cache=True)
+def _count_ways(scores: NDArray[np.int64], ways: NDArray[np.float64]) -> None:
+    """Fill in how many choices of so many scores (rows) have each sum (columns)."""
+    size, largest = ways.shape[0] - 1, ways.shape[1] - 1
     ways[0, 0] = 1.0
     for seen, score in enumerate(scores):
         for taken in range(min(seen + 1, size), 0, -1):
             for total in range(score, min(taken * score, largest) + 1):
                 ways[taken, total] += ways[taken - 1, total - score]
-    return ways[size] / ways[size].sum()
 
 
-@njit(cache=True)
 def _two_sided(probability: NDArray[np.float64]) -> NDArray[np.float64]:
     smaller_tail = np.minimum(np.cumsum(probability), np.cumsum(probability[::-1])[::-1])
     return np.minimum(2 * smaller_tail, 1.0)
 
 
-@njit(cache=True)
 def _exact_p(genes: NDArray[np.float64], group: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Genes with the same pattern of ties have the same null distribution: count it once."""
+    ranks, patterns = np.empty(genes.shape, np.int64), np.zeros(len(genes), np.int64)
+    _fill_ranks(genes, ranks, patterns)
+    sums, p, order = ranks @ group, np.empty(len(genes)), np.argsort(patterns)
+    for alike in np.split(order, np.flatnonzero(np.diff(patterns[order])) + 1) if len(p) else ():
+        p[alike] = _two_sided(_sum_distribution(np.sort(ranks[alike[0]]), group.sum()))[sums[alike]]
+    return p
+
+
+@njit(cache=True)
+def _fill_ranks(genes: np.ndarray, ranks: np.ndarray, patterns: np.ndarray) -> None:
+    """Twice the mean rank, which is a whole number even among ties, and a bit for each rank."""
     count, samples = genes.shape
-    sums = np.zeros(count, np.int64)
-    patterns = np.zeros(count, np.int64)
-    # Twice the mean rank, which is a whole number even among ties.
-    ranks = np.empty((count, samples), np.int64)
     for gene in range(count):
         for sample in range(samples):
             below = equal = 0
@@ -140,13 +150,4 @@ def _exact_p(genes: NDArray[np.float64], group: NDArray[np.bool_]) -> NDArray[np
                 below += genes[gene, other] < genes[gene, sample]
                 equal += genes[gene, other] == genes[gene, sample]
             ranks[gene, sample] = 2 * below + equal + 1
-            sums[gene] += ranks[gene, sample] * group[sample]
             patterns[gene] |= 1 << below
-    p = np.empty(count)
-    pattern, p_of_sum = -1, np.empty(0)
-    for gene in np.argsort(patterns):
-        if patterns[gene] != pattern:
-            pattern = patterns[gene]
-            p_of_sum = _two_sided(_sum_distribution(np.sort(ranks[gene]), group.sum()))
-        p[gene] = p_of_sum[sums[gene]]
-    return p

@@ -24,7 +24,9 @@ def may_be_chosen(y: np.ndarray, data: Sequence[Dataset[Any]]) -> list[str]:
     names = []
     for one in (one for one in data if one.origin == "own"):
         if isinstance(one.data, pd.DataFrame):
-            table = one.data.fillna(one.data.median()).dropna(axis=1)
+            table = one.data
+            if table.isna().any(axis=None):
+                table = table.fillna(table.median()).dropna(axis=1)
             doubted = is_cut_down(table.to_numpy(), target, normalise(table, False).measured)
         else:
             doubted = not any(described(Path(file)) for file in one.files)

@@ -3,6 +3,7 @@
 import io
 import operator
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import matplotlib as mpl
@@ -39,8 +40,10 @@ def figure_files(
         figure.text(1, top + 0.01, "SIMULATED DATA", fontdict=stamp)
     box = figure.get_tightbbox().padded(0.1)
     files = {}
+    _drop_layout_tables()
     # After each save, Matplotlib gives a figure with no layout the style's.
     with mpl.rc_context(_EDITABLE | {"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)  # With even an idle one, each format is drawn twice.
         for kind in formats:
             file = io.BytesIO()
             figure.savefig(
@@ -73,3 +76,11 @@ def show_figure(
 
 def png_of(figure: Figure, simulated: bool) -> bytes:
     return figure_files(figure, simulated, ["png"])["png"]
+
+
+@cache
+def _drop_layout_tables() -> None:
+    """A PDF has no use for these tables of a font, and cutting them down takes most of its time."""
+    from fontTools.subset import Options
+
+    getattr(Options, "_drop_tables_default", []).extend(["GDEF", "GPOS", "GSUB", "MATH", "kern"])

@@ -36,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("radiobook: interrupted. Finished work is kept; run again to go on.", file=sys.stderr)
         return 130
+    gc.freeze()  # Or the interpreter looks through every object again before it exits.
     return 0
 
 

@@ -9,6 +9,7 @@ import os
 import pickle
 import time
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import Any, BinaryIO
 
@@ -28,10 +29,13 @@ def serve() -> None:
 
     shell = RecordingShell.instance()
     import_module("radiobook.report.chapter")  # While the command is still planning.
+    is_reused = False
     while True:
         imports, scheduler = pickle.load(requests)
         with suppress(Exception):  # The notebook's own cell will say what is wrong.
             exec(imports, {})
+        if is_reused:
+            _warm_up()
         gc.freeze()
         _reply(replies, None)
         if not CAN_FORK or not (child := os.fork()):
@@ -39,6 +43,22 @@ def serve() -> None:
             os._exit(0)
         if os.waitpid(child, 0)[1]:
             return
+        is_reused = True
+
+
+@cache
+def _warm_up() -> None:
+    """Do once what most chapters do first: name genes, draw, and call compiled code."""
+    import numpy as np
+    from matplotlib.figure import Figure
+
+    from radiobook.datasets.gene_ids import current_symbols
+    from radiobook.methods.concordance import harrell_c
+    from radiobook.report.figure_files import figure_files
+
+    current_symbols(["P53", "7157", "201746_at"])
+    harrell_c(*np.ones((3, 2)))
+    figure_files(Figure(), simulated=True)
 
 
 def _run_notebook(shell: Any, scheduler: str | None, requests: BinaryIO, replies: BinaryIO) -> None:

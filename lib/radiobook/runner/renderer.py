@@ -59,10 +59,15 @@ def _serve(pipe: Any, near: Any, cores: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     gc.disable()
     from jupyter_book.sphinx import build_sphinx
+    from pygments.lexers import get_lexer_by_name
     from sphinx.application import builtin_extensions
+
+    from radiobook.runner import links
 
     for module in (*builtin_extensions, *_LOADED_EARLY):
         import_module(module)
+    get_lexer_by_name("ipython3")
+    links.terms_taught()
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
@@ -78,6 +83,7 @@ def _serve(pipe: Any, near: Any, cores: int) -> None:
                 confoverrides={
                     "external_toc_path": (source / "_toc.yml").as_posix(),
                     "latex_individualpages": False,
+                    "adopt_output": False,
                 },
                 warningiserror=True,
                 keep_going=True,

@@ -24,6 +24,11 @@ from radiobook.runner.reference_pages import GENERATED
 
 _GLOSSARY = "book/reference/glossary"
 _EVIDENCE = re.compile(r'<a href="\.\./([^"]*)\.ipynb" data-claim="([^"]*)">(.*?)</a>')
+_SAFE_IN_PARALLEL = {
+    "sphinx_multitoc_numbering",
+    "sphinx-mathjax-offline",
+    "sphinx_jupyterbook_latex",
+}
 _BOXES = {
     "aims": "{admonition} In this chapter\n:class: note",
     "takeaways": "{admonition} Remember\n:class: tip",
@@ -40,6 +45,8 @@ _PROMPTS = {
 def setup(app: Sphinx) -> dict[str, Any]:
     # A bare `jupyter-book build` runs each chapter on its defaults.
     app.add_config_value("edition_notices", {OTHER_PAGES: edition_notice("offline")}, "html")
+    app.add_config_value("adopt_output", True, "")
+    app.connect("env-before-read-docs", _allow_parallel_reading)
     app.connect("config-inited", _link_repository)
     app.connect("builder-inited", _adopt_output_when_done)
     app.connect("autodoc-process-docstring", _keep_bars)
@@ -50,6 +57,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _drop_thebe)
     app.connect("html-page-context", _name_edition)
     return {"parallel_read_safe": True}
+
+
+def _allow_parallel_reading(app: Sphinx, *_: Any) -> None:
+    """Some extensions do not say that they are safe, but keep nothing from reading an HTML page."""
+    for name in _SAFE_IN_PARALLEL & app.extensions.keys():
+        app.extensions[name].parallel_read_safe = True
 
 
 def _link_repository(app: Sphinx, config: Config) -> None:
@@ -72,8 +85,9 @@ def _adopt_output_when_done(app: Sphinx) -> None:
         with folder.locked():
             folder.adopt(path for path, _ in stamps() - before)
 
-    before = stamps()
-    app.connect("build-finished", adopt, priority=999)
+    if app.config.adopt_output:
+        before = stamps()
+        app.connect("build-finished", adopt, priority=999)
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:

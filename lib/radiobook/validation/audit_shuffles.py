@@ -10,6 +10,7 @@ from radiobook.validation.audit_covariates import residuals, strata_of
 from radiobook.validation.audit_inputs import Outcome
 from radiobook.validation.audit_models import Model
 from radiobook.validation.folds import Folds
+from radiobook.validation.metrics import of_rows
 from radiobook.validation.nulls import permutation_p, shuffle_groups
 
 LEVEL = 0.05
@@ -79,13 +80,10 @@ class ShuffleTest:
     def scores(self, orders: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         """Runs x rounds. A single order serves every run."""
         if self.design is None:
-            outcomes = self.outcome.values[orders]
-            return np.array(
-                [
-                    [self.outcome.metric(outcomes[run % len(orders)], row) for row in rounds]
-                    for run, rounds in enumerate(predictions)
-                ]
-            )
+            runs, metric = len(predictions), self.outcome.metric
+            outcomes = self.outcome.values[np.broadcast_to(orders, (runs, orders.shape[1]))]
+            rounds = predictions.swapaxes(0, 1)
+            return np.column_stack([of_rows(metric, outcomes, one) for one in rounds])
         left = standardised(residuals(self.outcome.target(orders), self.design).T)
         predicted = standardised(residuals(predictions, self.design).T)
         return (predicted * left[:, None]).mean(axis=0).T

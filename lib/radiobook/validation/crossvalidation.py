@@ -12,7 +12,9 @@ from radiobook.cores import spread
 from radiobook.errors import InputError
 from radiobook.validation.folds import Folds
 from radiobook.validation.intervals import Estimate, resamples
-from radiobook.validation.metrics import Metric, higher_is_better
+from radiobook.validation.metrics import Metric, higher_is_better, of_rows
+
+BLOCK_VALUES = 200_000
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,16 @@ class HeldOut:
         )
 
     def _draws(self, metric: Metric) -> np.ndarray:
-        repeats = len(self.predictions)
-        return np.array(
-            [
-                metric(self.y[rows], self.predictions[draw % repeats, rows])
-                for draw, rows in enumerate(resamples(self.folds.groups))
-            ]
-        )
+        draws = list(resamples(self.folds.groups))
+        scores, lengths = np.empty(len(draws)), np.array([len(rows) for rows in draws])
+        for length in np.unique(lengths):  # Groups make draws of several lengths.
+            alike = np.flatnonzero(lengths == length)
+            for block in np.array_split(alike, 1 + len(alike) * length // BLOCK_VALUES):
+                rows, repeat = np.array([draws[at] for at in block]), block % len(self.predictions)
+                scores[block] = of_rows(
+                    metric, self.y[rows], self.predictions[repeat[:, None], rows]
+                )
+        return scores
 
 
 def cross_validate(
@@ -102,8 +107,11 @@ def cross_validate(
         raise InputError(
             f"X has {len(X)} samples, y has {len(outcome)} and the folds have {len(folds.groups)}."
         )
-    seeded = seeded_copy(estimator)
-    results = spread(partial(_fit_fold, seeded, X, outcome, folds.groups, method, keep), folds)
+    from radiobook.validation.grouped_fit import fit_unfitted
+
+    fit = partial(fit_unfitted, seeded_copy(estimator))
+    groups = folds.groups if folds.groups.max() + 1 < len(outcome) else None
+    results = spread(partial(_fit_fold, fit, X, outcome, groups, method, keep), folds)
     predicted, kept = zip(*results, strict=True)
     return HeldOut(outcome, in_sample_order(list(predicted), folds), folds, list(kept))
 
@@ -125,17 +133,15 @@ def in_sample_order(by_fold: list[np.ndarray], folds: Folds) -> np.ndarray:
 
 
 def _fit_fold(
-    estimator: Any,
+    fit: Callable[..., Any],
     X: Any,
     y: np.ndarray,
-    groups: np.ndarray,
+    groups: np.ndarray | None,
     method: str,
     keep: Callable[[Any], Any] | None,
     split: tuple[np.ndarray, np.ndarray],
 ) -> tuple[np.ndarray, Any]:
-    from radiobook.validation.grouped_fit import fit_grouped
-
     rows, (train, test) = getattr(X, "iloc", X), split
-    fitted = fit_grouped(estimator, rows[train], y[train], groups[train])
+    fitted = fit(rows[train], y[train], None if groups is None else groups[train])
     predicted = np.asarray(getattr(fitted, method)(rows[test]))
     return predicted.reshape(len(test), -1)[:, -1], keep(fitted) if keep else None

@@ -1,5 +1,6 @@
 """Fit an estimator so that the folds on which it tunes itself keep groups together."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,12 @@ def fit_grouped(estimator: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) 
     `LassoCV`, has its splitter applied to whole groups. What tunes itself inside such a search is
     not reached. If no group has two samples, this is a plain `fit`.
     """
-    model, outcome = clone(estimator), np.asarray(y)
+    return fit_unfitted(clone(estimator), X, y, groups)
+
+
+def fit_unfitted(estimator: Any, X: Any, y: ArrayLike, groups: ArrayLike | None) -> Any:
+    """`fit_grouped` for an estimator that was never fitted, and so needs no slow `clone`."""
+    model, outcome = deepcopy(estimator), np.asarray(y)
     codes = group_codes(groups, len(outcome))
     if groups is None or codes.max() + 1 == len(codes):
         return model.fit(X, y)

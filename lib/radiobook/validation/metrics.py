@@ -1,7 +1,11 @@
-"""Measures of prediction. Each takes (measured, predicted), and is NaN where it is undefined."""
+"""Measures of prediction. Each takes (measured, predicted), and is NaN where it is undefined.
+
+One that takes an `axis` can score many rows at once.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -11,30 +15,30 @@ from radiobook.methods.ranks import midranks
 Metric = Callable[[np.ndarray, np.ndarray], float]
 
 
-def rmse(y: np.ndarray, predicted: np.ndarray) -> float:
+def rmse(y: np.ndarray, predicted: np.ndarray, axis: int | None = None) -> Any:
     """Root mean squared error."""
-    return float(np.sqrt(np.mean((y - predicted) ** 2)))
+    return _plain(np.sqrt(np.mean((y - predicted) ** 2, axis)))
 
 
-def mae(y: np.ndarray, predicted: np.ndarray) -> float:
+def mae(y: np.ndarray, predicted: np.ndarray, axis: int | None = None) -> Any:
     """Mean absolute error."""
-    return float(np.mean(np.abs(y - predicted)))
+    return _plain(np.mean(np.abs(y - predicted), axis))
 
 
-def r2(y: np.ndarray, predicted: np.ndarray) -> float:
+def r2(y: np.ndarray, predicted: np.ndarray, axis: int | None = None) -> Any:
     """1 − MSE / var(y): zero for the mean, and negative for anything worse."""
-    spread = np.var(y)
-    return float(1 - np.mean((y - predicted) ** 2) / spread) if spread else np.nan
+    spread = np.var(y, axis)
+    return _plain(1 - np.mean((y - predicted) ** 2, axis) / np.where(spread, spread, np.nan))
 
 
-def within_ten_percent(y: np.ndarray, predicted: np.ndarray) -> float:
+def within_ten_percent(y: np.ndarray, predicted: np.ndarray, axis: int | None = None) -> Any:
     """Share of predictions within ±10% of the measured value (Torres-Roca et al. 2005)."""
-    return float(np.mean(np.abs(predicted - y) <= 0.1 * np.abs(y)))
+    return _plain(np.mean(np.abs(predicted - y) <= 0.1 * np.abs(y), axis))
 
 
-def accuracy(y: np.ndarray, predicted: np.ndarray) -> float:
+def accuracy(y: np.ndarray, predicted: np.ndarray, axis: int | None = None) -> Any:
     """Share of classes called correctly."""
-    return float(np.mean(y == predicted))
+    return _plain(np.mean(y == predicted, axis))
 
 
 def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> float:
@@ -70,6 +74,14 @@ def concordance(y: np.ndarray, risk: np.ndarray) -> float:
 
 
 LOWER_IS_BETTER = (rmse, mae)
+_WITH_AXIS: tuple[Any, ...] = (rmse, mae, r2, within_ten_percent, accuracy)
+
+
+def of_rows(metric: Any, y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """The metric of each row of `predicted`, against the same row of `y`."""
+    if metric in _WITH_AXIS and y.ndim == 2:
+        return metric(y, predicted, axis=1)
+    return np.array([metric(*pair) for pair in zip(y, predicted, strict=True)])
 
 
 def higher_is_better(metric: Metric, y: np.ndarray) -> bool:
@@ -100,3 +112,7 @@ def higher_is_better(metric: Metric, y: np.ndarray) -> bool:
         f"It is not clear whether a higher {getattr(metric, '__name__', 'metric')} is better. "
         "Give greater_is_better=True for a score, or greater_is_better=False for a loss."
     )
+
+
+def _plain(score: Any) -> Any:
+    return score if np.ndim(score) else float(score)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from radiobook.checksums import checksum, digest
+from radiobook.cores import spread
 from radiobook.datasets import registry
 from radiobook.datasets.dataset import Dataset, Loaded
 from radiobook.datasets.loading import resolve
@@ -120,13 +121,18 @@ def _read_visits(source: Source) -> Tidied:
 def measure(visits: Dataset[list[Visit]]) -> Dataset[Shapes]:
     """The 225 features of each visit, from the cache if its inputs and our code are unchanged."""
     code = [checksum(PACKAGE / path) for path in _CODE]
+
+    def named(visit: Visit) -> str:
+        return f"Patient {visit.patient}, time point {visit.time_point}"
+
+    def cached(visit: Visit) -> Loaded:
+        with as_input_error(named(visit)):
+            return parse_once(digest([code, visit.inputs]), partial(_measured, visit))
+
     rows, notes = {}, list(visits.notes)
-    for visit in visits.data:
-        which = f"Patient {visit.patient}, time point {visit.time_point}"
-        with as_input_error(which):
-            measured = parse_once(digest([code, visit.inputs]), partial(_measured, visit))
+    for visit, measured in zip(visits.data, spread(cached, visits.data), strict=True):
         rows[visit.patient, visit.time_point] = measured.data.iloc[:, 0]
-        notes += [f"{which}: {doubt}." for doubt in measured.notes]
+        notes += [f"{named(visit)}: {doubt}." for doubt in measured.notes]
     features = pd.DataFrame(rows).T.rename_axis(["patient", "time_point"])
     groups = pd.Series({visit.patient: visit.group for visit in visits.data}, name="group")
     cohort = Shapes(features, groups.rename_axis("patient") if groups.ne("").any() else None)
