@@ -1,7 +1,5 @@
 """Cross-validate one support vector classifier on each of many subsets of the predictors."""
 
-import math
-
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike
@@ -15,7 +13,6 @@ from radiobook.methods.smo import TOLERANCE, aligned, check_kernel_size, solve_t
 VECTOR, BAND = 8, 32
 # Pairs of samples in one piece of work, which takes about a tenth of a second.
 PAIRS_AT_ONCE = 30_000_000
-_SERIES = np.array([math.log(2) ** order / math.factorial(order) for order in range(11, -1, -1)])
 
 
 def random_subsets(pool: int, size: int, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -37,55 +34,57 @@ def stratified_folds(
     return random_fold_labels(n, min(n_folds, n), 1, seed, groups, classes=y)[0]
 
 
-@njit
-def _power_of_two(exponent: int) -> np.float64:
-    return np.int64((1023 + exponent) << 52).view(np.float64)
-
-
-@njit(fastmath=True)
-def _half_to(x: float) -> float:
-    """2^(−x) for x ≥ 0, to within 1e-14: a whole power of two, times a Taylor series of the rest.
+@njit(inline="always")
+def _decay(x: float) -> float:
+    """exp(−x) for x ≥ 0, to within 1e-13, as a Taylor series of exp(−x / 256) squared eight times.
 
     The compiler vectorises this, which it cannot do for a call to exp.
     """
-    bounded = min(x, 60.0)
-    whole = np.int64(bounded + 0.5)
-    rest, value = whole - bounded, 0.0
-    for order in range(len(_SERIES)):
-        value = value * rest + _SERIES[order]
-    return value * _power_of_two(-whole)
+    small, value = min(x, 40.0) / 256, 1.0
+    for order in range(10, 0, -1):
+        value = 1 - small * value / order
+    for _ in range(8):
+        value *= value
+    return value
+
+
+@njit(cache=True, fastmath={"contract"})
+def _products(x: np.ndarray, i: int, end: int, room: np.ndarray) -> None:
+    """Samples `i` and `i + 1` times each before `end`. A value once loaded is used twice."""
+    one, two = room[0], room[1]
+    for j in range(end):
+        one[j] = two[j] = 0.0
+    for g in range(0, len(x), 4):
+        a, b, c, d = x[g], x[g + 1], x[g + 2], x[g + 3]
+        a1, b1, c1, d1 = a[i], b[i], c[i], d[i]
+        a2, b2, c2, d2 = a[i + 1], b[i + 1], c[i + 1], d[i + 1]
+        for j in range(end):
+            p, q, r, s = a[j], b[j], c[j], d[j]
+            one[j] = one[j] + a1 * p + b1 * q + c1 * r + d1 * s
+            two[j] = two[j] + a2 * p + b2 * q + c2 * r + d2 * s
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _fill_kernel(kernel: np.ndarray, columns: np.ndarray, subset: np.ndarray) -> None:
-    """Two rows and four predictors at a time, so that a value once loaded is used several times."""
-    n, unit = len(kernel), np.log2(np.e) / len(subset)
+    n, gamma = len(kernel), 1 / len(subset)
     x, room = aligned(len(subset) + -len(subset) % 4, n), aligned(3, n)
-    one, two, squares = room[0], room[1], room[2]
+    squares = room[2]
     squares[:] = 0
     for g in range(len(x)):
         for j in range(n):
             x[g, j] = columns[subset[g], j] if g < len(subset) else 0.0
-            squares[j] += x[g, j] * x[g, j] / 2
+            squares[j] += x[g, j] * x[g, j]
     for i in range(0, n, 2):
         end = min(n, i + BAND - i % BAND)
-        for j in range(end):
-            one[j], two[j] = squares[i] + squares[j], squares[i + 1] + squares[j]
-        for g in range(0, len(x), 4):
-            a, b, c, d = x[g], x[g + 1], x[g + 2], x[g + 3]
-            a1, b1, c1, d1 = a[i], b[i], c[i], d[i]
-            a2, b2, c2, d2 = a[i + 1], b[i + 1], c[i + 1], d[i + 1]
+        _products(x, i, end, room)
+        for pair in range(2):
+            row, square, products = kernel[i + pair], squares[i + pair], room[pair]
             for j in range(end):
-                p, q, r, s = a[j], b[j], c[j], d[j]
-                one[j] -= a1 * p + b1 * q + c1 * r + d1 * s
-                two[j] -= a2 * p + b2 * q + c2 * r + d2 * s
-        for row in range(2):
-            for j in range(end):
-                kernel[np.uint64(i + row), j] = _half_to(2 * unit * max(room[row, j], 0.0))
+                row[j] = _decay(gamma * max(square + squares[j] - 2 * products[j], 0.0))
         if i % VECTOR == VECTOR - 2:
             for j in range(i - i % BAND):
-                for row in range(VECTOR):
-                    mirrored = np.uint64(i + 2 - VECTOR + row)
+                for step in range(VECTOR):
+                    mirrored = np.uint64(i + 2 - VECTOR + step)
                     kernel[j, mirrored] = kernel[mirrored, j]
 
 
