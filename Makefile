@@ -17,7 +17,7 @@ test: .venv/installed-dev
 
 # The slow tests. They read the site in _build, and need Chromium on PATH.
 test-book: .venv/installed-dev book
-	$(BIN)/pytest -n auto -m book
+	$(BIN)/pytest -n auto --dist worksteal -m book
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

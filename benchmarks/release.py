@@ -1,69 +1,86 @@
 """Whole commands on simulated files, by the clock, beside the same commands of version 0.1.0."""
 
 import os
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from benchmarks.commands import watched
+from benchmarks.files import SIZES, write_files
 from benchmarks.harness import PeerRun, result_row
-from radiobook import datasets
 from radiobook.paths import CONTENT
 
 RELEASE, COMMIT = "0.1.0", "6b3d270"
-SIZES = {"paper": (60, 13_000), "samples": (600, 13_000), "genes": (60, 130_000)}
 MAIN = "import sys; from radiobook.runner.cli import main; sys.exit(main())"
+LINES = "-p expression expression.csv -p response response.csv"
+# Each command, with the sizes at which it is timed.
 COMMANDS = {
-    "score": "score expression.csv",
-    "audit": "audit --expression expression.csv --response response.csv",
-    "run": "run zhang2014/02 -p expression expression.csv -p response response.csv",
+    "score expression.csv": SIZES,
+    "audit --expression expression.csv --response response.csv": SIZES,
+    "audit --expression expression.csv --response classes.csv": ["usual"],
+    "audit --expression expression.csv --clinical clinical.csv": ["usual"],
+    f"run zhang2014/01 {LINES}": ["usual"],
+    f"run zhang2014/02 {LINES}": ["usual"],
+    f"run he2020/02 {LINES}": ["usual"],
 }
+TURNS = 3
 
 
-def _write_files(folder: Path, samples: int, genes: int) -> None:
-    """Real gene names, so that the built-in scores apply, and a signal in the first 50."""
-    rng = np.random.default_rng(0)
-    known = list(datasets.expression("nci60-u133a").data.columns)
-    names = [*known, *(f"FEATURE{number}" for number in range(genes))][:genes]
-    trait = rng.normal(size=samples)
-    values = rng.normal(size=(len(names), samples)) + rng.uniform(5, 11, (len(names), 1))
-    values[:50] += trait
-    lines = pd.Index([f"S{number}" for number in range(samples)], name="sample")
-    matrix = pd.DataFrame(values, pd.Index(names, name="gene"), lines)
-    matrix.round(3).to_csv(folder / "expression.csv")
-    sf2 = 1 / (1 + np.exp(-(trait + rng.normal(size=samples)) / 2))
-    pd.Series(sf2, lines, name="SF2").round(3).to_csv(folder / "response.csv")
+@contextmanager
+def _beside_the_release() -> Iterator[tuple[Path, list[Path]]]:
+    """A folder to work in, and the two sources: the release's and ours."""
+    with tempfile.TemporaryDirectory() as name:
+        archive = subprocess.check_output(["git", "archive", "--prefix=old/", COMMIT], cwd=CONTENT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=name, check=True)
+        yield Path(name), [Path(name, "old"), CONTENT]
 
 
-def _timed(command: str, source: Path, folder: Path) -> tuple[float, float]:
-    """Seconds and peak GB of a run that finds no parsed data and no earlier results."""
+def _timed(command: str, source: Path, folder: Path, cold: bool = False) -> tuple[float, float]:
+    """Seconds and peak GB of a run with no parsed data, and if `cold`, no compiled kernels."""
     with tempfile.TemporaryDirectory() as empty:
         environment = os.environ | {"PYTHONPATH": str(source / "lib"), "RADIOBOOK_CACHE": empty}
-        out = Path(empty, "scores.csv" if command == "score" else "out")
-        arguments = ("-c", MAIN, *COMMANDS[command].split(), "--out", out)
+        environment |= {"NUMBA_CACHE_DIR": f"{empty}/numba"} if cold else {}
+        out = Path(empty, "scores.csv" if command.startswith("score") else "out")
+        arguments = ("-c", MAIN, *command.split(), "--out", out)
         return watched("python", *arguments, env=environment, cwd=folder)
 
 
+def _row(job: str, what: str, size: str, goal: float, turns: list[Any]) -> dict[str, Any]:
+    """Each turn has the release's seconds and memory, then ours."""
+    (theirs, their_peak), (ours, peak) = (
+        map(statistics.median, zip(*side, strict=True)) for side in zip(*turns, strict=True)
+    )
+    memory = f"largest process {peak:.1f} GB, the peer's {their_peak:.1f} GB"
+    return result_row(
+        job, PeerRun("radiobook", RELEASE, theirs, None), ours, goal, size, what, memory
+    )
+
+
 def release() -> Iterator[dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as name:
-        folder, old = Path(name), Path(name, "old")
-        archive = subprocess.check_output(["git", "archive", "--prefix=old/", COMMIT], cwd=CONTENT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        for size, shape in SIZES.items():
-            _write_files(folder, *shape)
-            for command in COMMANDS if size == "paper" else ("score", "audit"):
-                if size == "paper":  # A first run compiles.
-                    for source in (old, CONTENT):
-                        _timed(command, source, folder)
-                (theirs, their_peak), (ours, peak) = (
-                    _timed(command, source, folder) for source in (old, CONTENT)
-                )
-                peer = PeerRun("radiobook", RELEASE, theirs, None)
-                described = f"radiobook {command}, samples {shape[0]}, genes {shape[1]}"
-                memory = f"largest process {peak:.1f} GB, the peer's {their_peak:.1f} GB"
-                yield result_row("release", peer, ours, 2, size, described, memory)
+    with _beside_the_release() as (folder, sources):
+        for size, (samples, genes) in SIZES.items():
+            write_files(folder, samples, genes, seed=1)
+            for command in (command for command, sizes in COMMANDS.items() if size in sizes):
+                # The median leaves out a first turn that compiles.
+                turns = [[_timed(command, s, folder) for s in sources] for _ in range(TURNS)]
+                what = f"`{command.replace(f' {LINES}', '')}`, samples {samples}, genes {genes}"
+                yield _row("release", what, size, 2, turns)
+
+
+def cold_build() -> Iterator[dict[str, Any]]:
+    with _beside_the_release() as (folder, sources):
+        for edition in ["offline", *["public"] * ("RADIOBOOK_DATA" in os.environ)]:
+            command = f"build --edition {edition}"
+            turn = [_timed(command, source, folder, cold=True) for source in sources]
+            yield _row("cold_build", f"`{command}`", edition, 1, [turn])
+
+
+def large_search() -> Iterator[dict[str, Any]]:
+    with _beside_the_release() as (folder, sources):
+        write_files(folder, *SIZES["samples"], seed=1)
+        turn = [_timed(f"run wang2016/03 {LINES}", source, folder) for source in sources]
+        yield _row("large_search", "`run wang2016/03`, samples 600", "samples", 5, [turn])

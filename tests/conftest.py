@@ -11,6 +11,7 @@ from radiobook.chapters import find_chapters
 from radiobook.errors import RunFailed
 from radiobook.records import KEY
 from radiobook.runner.engine import execute
+from radiobook.runner.kernel import Kernels
 from radiobook.runner.results import result_files
 from radiobook.runner.settings import plan
 
@@ -33,14 +34,34 @@ def samples():
     return folder
 
 
+@pytest.fixture(scope="session")
+def kernels():
+    """Gives warm kernels that have the present folder and settings."""
+    kept = {}
+
+    def current():
+        settings = (pair for pair in os.environ.items() if pair[0].startswith("RADIOBOOK"))
+        if (key := (Path.cwd(), *settings)) not in kept:
+            close()
+            kept[key] = Kernels(cores=1)
+        return kept[key]
+
+    def close():
+        while kept:
+            kept.popitem()[1].close()
+
+    yield current
+    close()
+
+
 @pytest.fixture
-def run_chapter(tmp_path_factory):
+def run_chapter(tmp_path_factory, kernels):
     """Run a chapter in a kernel, without the site. A failing cell raises `RunFailed`."""
 
     def run(name, edition="offline", **parameters):
         given = {k: str(v) if isinstance(v, Path) else v for k, v in parameters.items()}
         (job,) = plan(find_chapters(name), edition, given)
-        outcome = execute(job)
+        outcome = execute(job, kernels())
         if outcome.failure:
             raise RunFailed(outcome.failure)
         outcome.notebook.metadata[KEY] = {"versions": {}}

@@ -6,11 +6,13 @@ The results therefore do not depend on the number of cores.
 
 import os
 import pickle
+import signal
 import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -24,10 +26,10 @@ WORTH_A_FORK = 0.08
 
 @dataclass
 class Allowance:
-    """What the runner grants this process. Without the runner, joblib's settings decide.
+    """What the runner grants this process.
 
     Attributes:
-        cores: How many it may use, or None to leave that to joblib.
+        cores: How many it may use, or None without the runner and on a cluster.
         report: Told how many pieces are done, and of how many.
     """
 
@@ -58,30 +60,41 @@ class Fork(Generic[Result]):
         self._pipe = os.fdopen(reading, "rb")
 
     def result(self) -> Result | None:
-        """What it gave, once it is done. None if it failed, so that the caller can see why."""
+        """What it gave, once it is done. None if it failed."""
         with self._pipe:
             content = self._pipe.read()
         return None if os.waitpid(self._pid, 0)[1] else pickle.loads(content)
 
     def stop(self) -> None:
         if not self._pipe.closed:
-            os.kill(self._pid, 9)
+            os.kill(self._pid, signal.SIGKILL)
             self.result()
 
 
 def spread(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`function` of each item, in order. It must change nothing that is used afterwards."""
+    """`function` of each item, in order, on the cores that `radiobook run` grants.
+
+    The function may run in another process, so it must show nothing, and change nothing that is
+    used afterwards.
+    """
     pieces = list(items)
     if allowance.cores is None:
-        from joblib import Parallel, delayed
-
-        return list(Parallel()(delayed(function)(piece) for piece in pieces))
+        return [function(piece) for piece in pieces]
     outer = allowance.report
     report, allowance.report = outer or _unheard, None
     try:
         return _spread(function, pieces, allowance.cores, report)
     finally:
         allowance.report = outer
+
+
+def spread_or_send(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`spread`, for work that is worth sending to other processes or machines if joblib says so."""
+    if allowance.cores is not None:
+        return spread(function, items)
+    from joblib import Parallel, delayed
+
+    return list(Parallel()(delayed(function)(item) for item in items))
 
 
 def _spread(
@@ -100,7 +113,7 @@ def _spread(
         return done
 
     rest, ways = pieces[len(done) :], min(cores, left)
-    helpers = [Fork(lambda k=k: list(map(function, rest[k::ways]))) for k in range(1, ways)]  # type: ignore[misc]
+    helpers = [Fork(partial(list, map(function, rest[k::ways]))) for k in range(1, ways)]
     results: list[Any] = [None] * len(rest)
     allowance.cores = 1
     try:
@@ -108,6 +121,7 @@ def _spread(
             results[place] = function(rest[place])
             report(min(len(done) + place + ways, len(pieces)), len(pieces))
         for k, helper in enumerate(helpers, 1):
+            # The share of a helper that failed is done again here, where its error can be seen.
             results[k::ways] = helper.result() or map(function, rest[k::ways])
     finally:
         allowance.cores = cores

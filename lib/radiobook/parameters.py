@@ -12,6 +12,7 @@ from annotated_types import Ge, Gt, Le, Lt, MinLen
 from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError, ValidationInfo
 
 from radiobook.chapters import Parameter
+from radiobook.choices import Level, WeightSummary
 from radiobook.errors import InputError
 from radiobook.typed_yaml import SettingsLoader
 
@@ -32,8 +33,6 @@ Positive = Annotated[float, Gt(0)]
 Positives = Annotated[list[Positive], MinLen(1)]
 Scale = Literal["log2", "log10", "ln", "linear", "counts"]
 TimeUnit = Literal["days", "weeks", "months", "years"]
-Level = Literal["probe", "gene"]
-WeightSummary = Literal["signed", "magnitude"]
 Cancer = Literal["glioma", "colon", "ovarian"]
 GliomaCohort = Literal["tcga", "gse16011"]
 

@@ -38,7 +38,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from radiobook import counted, datasets, require
+from radiobook import counted, datasets, require, spread
 from radiobook.methods import (
     WilcoxonSelector,
     benjamini_hochberg,
@@ -341,8 +341,12 @@ page.badge(real)
 pool, fake = real.data.to_numpy(), np.repeat([1, 0], [5, 12])
 random = np.random.default_rng(seed)
 draws = [random.choice(len(pool), len(fake), replace=False) for _ in range(shuffles)]
-trials = pd.DataFrame([findings(pool[rows], fake) for rows in draws], columns=shuffled.columns)
-trials["nested accuracy"] = [called(nested(pool[rows], fake, 1)).value(accuracy) for rows in draws]
+trials = pd.DataFrame(
+    spread(lambda rows: findings(pool[rows], fake), draws), columns=shuffled.columns
+)
+trials["nested accuracy"] = spread(
+    lambda rows: called(nested(pool[rows], fake, 1)).value(accuracy), draws
+)
 trials["genes per 22,011"] = counts = trials["genes"] * 22_011 / pool.shape[1]
 
 typical = real.data.iloc[draws[counts.argsort(kind="stable")[shuffles // 2]]]

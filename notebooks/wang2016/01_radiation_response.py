@@ -121,7 +121,8 @@ normalised = quantile_normalise(arrays.data)
 some = np.unique(np.linspace(0, len(normalised) - 1, 21).astype(int))
 panels = plots.side_by_side({"title": "Before"}, {"title": "After"}, height=3, sharey=True)
 for ax, table in zip(panels, [arrays.data, normalised], strict=True):
-    sns.boxplot(table.iloc[some].T, whis=(5, 95), showfliers=False, color=style.SKY, ax=ax)
+    look = {"patch_artist": True, "boxprops": {"fc": style.SKY}, "medianprops": {"c": "black"}}
+    ax.boxplot(table.iloc[some].to_numpy().T, whis=(5, 95), showfliers=False, widths=0.8, **look)
     ax.set(xlabel="Arrays", ylabel="Expression (log2)", xticks=[])
 page.figure(
     ax,

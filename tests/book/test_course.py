@@ -92,7 +92,7 @@ def test_a_student_gets_every_code_cell_but_the_solutions(chapter):
 def test_exercises_are_marked_truly_and_any_cell_can_be_run_again(chapter, monkeypatch):
     # The SVG and PDF would repeat the PNG, at twice its cost.
     only_png = partial(figure_files, formats=["png"])
-    monkeypatch.setattr("radiobook.report.chapter.figure_files", only_png)
+    monkeypatch.setattr("radiobook.report.figure_files.figure_files", only_png)
     low = {name: value for name, value in LOW.items() if name in chapter.parameters}
     with Session(chapter.name, **low) as session:
         starters, checks = tagged(session, "starter"), tagged(session, "check")

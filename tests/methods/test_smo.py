@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, SVR
 
-from radiobook.methods.smo import solve
+from radiobook.methods.smo import solve, solve_together
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(50, 5))
@@ -29,3 +29,11 @@ def test_regression_matches_libsvm(cost, epsilon):
     peer = SVR(C=cost, epsilon=epsilon, kernel="precomputed", tol=1e-8).fit(KERNEL, Y)
     np.testing.assert_allclose(fitted, peer.predict(KERNEL), atol=1e-4)
     np.testing.assert_allclose(fitted, KERNEL @ weights + intercept, atol=1e-9)
+
+
+@pytest.mark.parametrize("problems", [3, 40])
+def test_problems_solved_together_end_where_each_does_alone(problems):
+    bound = rng.choice([0.0, 1.0, 5.0], (problems, 50))
+    _, together = solve_together(KERNEL, Y, -bound, bound, 0.1, np.zeros(bound.shape), 1e-3)
+    alone = [solve(KERNEL, Y, -row, row, 0.1, np.zeros(50))[1] for row in bound]
+    np.testing.assert_array_equal(together, alone)

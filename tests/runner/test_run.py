@@ -120,7 +120,17 @@ def test_bare_jupyter_book_runs_a_chapter_and_radiobook_can_follow_it(tmp_path):
     run("run", FIRST, "--out", tmp_path / "_build")
 
 
-def test_a_long_temporary_folder_does_not_stop_the_kernel(run_chapter, tmp_path, monkeypatch):
+def test_a_long_temporary_folder_does_not_stop_a_run(tmp_path):
     (deep := tmp_path / ("x" * 110)).mkdir()
-    monkeypatch.setattr("tempfile.tempdir", str(deep))
-    assert "SF2" in run_chapter("foundations/01").text
+    run("run", FIRST, "--out", tmp_path / "out", env=os.environ | {"TMPDIR": str(deep)})
+    assert (tmp_path / "out" / "html" / "index.html").exists()
+
+
+@pytest.mark.book
+def test_one_core_and_two_give_the_same_files(tmp_path):
+    for cores in "12":
+        run("run", "zhang2014/02", "-p", "repeats", 2, "--jobs", cores, "--out", tmp_path / cores)
+    one, two = (published(tmp_path / cores) for cores in "12")
+    results = [name for name in one if name.suffix in (".csv", ".svg", ".pdf")]
+    assert len(results) > 10
+    assert [name for name in results if one[name] != two[name]] == []

@@ -39,3 +39,12 @@ def test_ten_percent_is_relative_to_the_measured_value():
 def test_an_undefined_metric_is_nan():
     assert np.isnan(metrics.auc(np.ones(80), TIED))
     assert np.isnan(metrics.concordance(np.column_stack([TIED, np.zeros(80)]), OTHER))
+
+
+@pytest.mark.parametrize("name", ["rmse", "mae", "r2", "within_ten_percent", "accuracy", "auc"])
+def test_many_rows_score_as_each_alone(name):
+    y, predicted = np.random.default_rng(0).integers(2, size=(2, 5, 30)).astype(float)
+    y[0] = 1
+    metric = getattr(metrics, name)
+    expected = [metric(*pair) for pair in zip(y, predicted, strict=True)]
+    np.testing.assert_array_equal(metrics.of_rows(metric, y, predicted), expected)

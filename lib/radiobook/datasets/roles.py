@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from radiobook.choices import Level
 from radiobook.datasets import registry
 from radiobook.datasets.dataset import Dataset
 from radiobook.datasets.loading import Tidy, checked, load, resolve
@@ -23,7 +24,7 @@ from radiobook.tidy.clinical import tidy_clinical
 from radiobook.tidy.colonies import tidy_colonies
 from radiobook.tidy.gene_collections import tidy_gene_sets, tidy_regulons
 from radiobook.tidy.gene_lists import tidy_genes
-from radiobook.tidy.matrix import Level, tidy_matrix
+from radiobook.tidy.matrix import tidy_matrix
 from radiobook.tidy.response import tidy_response
 from radiobook.tidy.samples import tidy_samples
 from radiobook.tidy.sheet_choice import from_one_sheet

@@ -41,6 +41,7 @@ def words(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
+@lru_cache(maxsize=1 << 16)
 def is_label(heading: str) -> bool:
     """Whether this heads a column of names."""
     text = words(heading)

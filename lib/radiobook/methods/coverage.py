@@ -1,15 +1,14 @@
 """From the longitudinal model's weights to candidate genes (Qian et al. 2016)."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-Summary = Literal["signed", "magnitude"]
+from radiobook.choices import WeightSummary
 
 
-def overall_weights(weights: NDArray[np.float64], summary: Summary) -> NDArray[np.float64]:
+def overall_weights(weights: NDArray[np.float64], summary: WeightSummary) -> NDArray[np.float64]:
     """Time points × genes, from weights of time points × genes × features.
 
     `signed` is equation 7, Σ_i W_t(i, j), in which weights of opposite sign cancel.
@@ -20,7 +19,7 @@ def overall_weights(weights: NDArray[np.float64], summary: Summary) -> NDArray[n
     return weights.sum(axis=2) if summary == "signed" else np.linalg.norm(weights, axis=2)
 
 
-def in_top(weights: NDArray[np.float64], summary: Summary, top: int) -> NDArray[np.bool_]:
+def in_top(weights: NDArray[np.float64], summary: WeightSummary, top: int) -> NDArray[np.bool_]:
     """Whether each gene is among the `top` by overall weight, averaged over time.
 
     A gene with no weight at all is never among them.
@@ -33,7 +32,7 @@ def in_top(weights: NDArray[np.float64], summary: Summary, top: int) -> NDArray[
 
 
 def coverage(
-    fits: Iterable[NDArray[np.float64]], summary: Summary, top: int
+    fits: Iterable[NDArray[np.float64]], summary: WeightSummary, top: int
 ) -> NDArray[np.float64]:
     """The share of `fits`, one array of weights each, that have each gene among their `top`."""
     return np.mean([in_top(weights, summary, top) for weights in fits], axis=0)

@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from radiobook.methods.ranks import midranks
+
 FORMAT_VERSION = 1
 # Below this share of the model's genes, a sample gets no score.
 MINIMUM_COVERAGE = 0.7
@@ -17,7 +19,11 @@ MINIMUM_LIKENESS, MINIMUM_LIKENESS_IF_CENTRED = 0.15, 0.35
 
 def within_sample_ranks(expression: pd.DataFrame) -> pd.DataFrame:
     """(rank - 1/2) / number of genes measured in that sample. Ties share a rank; gaps stay."""
-    return (expression.rank(axis=1) - 0.5).div(expression.count(axis=1), axis=0)
+    ranks = np.array(expression, dtype=float, order="C")
+    for sample in ranks:
+        measured = ~np.isnan(sample)
+        sample[measured] = (midranks(sample[measured]) - 0.5) / max(measured.sum(), 1)
+    return pd.DataFrame(ranks, expression.index, expression.columns, copy=False)
 
 
 def field_a_line(stored: dict[str, Any]) -> str:

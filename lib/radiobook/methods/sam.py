@@ -15,10 +15,11 @@ from numba import njit
 from numpy.typing import ArrayLike
 
 from radiobook.methods.ranking import ColumnSelector
+from radiobook.methods.ranks import sorted_medians
 
 _DELTAS = 50
 _BLOCK_PERMUTATIONS = 32
-_KEPT_NULL_SCORES = 125_000_000  # 500 MB
+_KEPT_NULL_SCORES = 250_000_000  # 1 GB
 
 
 @dataclass(frozen=True)
@@ -196,16 +197,9 @@ def _fudge_factor(slope: np.ndarray, error: np.ndarray) -> float:
     for size in np.unique(sizes):  # Bins of one size are done together.
         members = bounds[:-1][sizes == size, None, None] + np.arange(size)
         d = slope[members] / (error[members] + trials)
-        d -= _sorted_medians(d)[..., None]
-        spreads[sizes == size] = _sorted_medians(np.abs(d, out=d))
+        d -= sorted_medians(d)[..., None]
+        spreads[sizes == size] = sorted_medians(np.abs(d, out=d))
     return float(candidates[np.argmin(np.std(spreads, axis=0) / np.mean(spreads, axis=0))])
-
-
-def _sorted_medians(values: np.ndarray) -> np.ndarray:
-    """Sorts the last axis in place: on short rows that is far quicker than np.median."""
-    values.sort()
-    n = values.shape[-1]
-    return (values[..., (n - 1) // 2] + values[..., n // 2]) / 2
 
 
 class _SortedNull:

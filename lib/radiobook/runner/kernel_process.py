@@ -7,6 +7,7 @@ with any reports of progress and then whether it ran, and None with the outputs 
 import gc
 import os
 import pickle
+import signal
 import time
 from contextlib import suppress
 from functools import cache
@@ -92,4 +93,5 @@ def _reply(replies: BinaryIO, message: Any) -> None:
 if __name__ == "__main__":
     with suppress(EOFError, BrokenPipeError):  # The command has ended.
         serve()
-    os._exit(1)
+    if CAN_FORK:
+        os.killpg(0, signal.SIGKILL)  # Its helpers must not outlive a notebook that was lost.

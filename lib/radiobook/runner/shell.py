@@ -1,7 +1,6 @@
 """IPython, with what each cell shows kept as the outputs of a notebook."""
 
 import io
-import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
@@ -15,6 +14,8 @@ from traitlets.config import Config
 from radiobook.cores import CAN_FORK, Fork, allowance
 
 Output = dict[str, Any]
+# A helper catches every error, so one that gives nothing was killed for want of memory.
+_LOST: Output = {"output_type": "error", "ename": "MemoryError", "evalue": "", "traceback": []}
 
 
 class _Publisher(DisplayPublisher):
@@ -72,7 +73,8 @@ class RecordingShell(InteractiveShell):
     def show_meanwhile(self, show: Callable[[], None]) -> None:
         """Let a spare core do `show`, and go on. What it displays takes this place in the cell."""
         if not CAN_FORK or (allowance.cores or 1) == 1:
-            return show()
+            show()
+            return
 
         def shown() -> list[Output]:
             self.cells.append([])
@@ -84,7 +86,7 @@ class RecordingShell(InteractiveShell):
 
         self._collect(leave=(allowance.cores or 1) - 1)
         self._drawing.append((self.cells[-1], fork := Fork(shown)))
-        return self.cells[-1].append(fork)
+        self.cells[-1].append(fork)
 
     def finish(self) -> list[list[Output]]:
         """The outputs of each cell."""
@@ -101,7 +103,5 @@ class RecordingShell(InteractiveShell):
     def _collect(self, leave: int) -> None:
         while len(self._drawing) > leave:
             outputs, fork = self._drawing.pop(0)
-            if (shown := fork.result()) is None:
-                sys.exit("The figure's process was stopped from outside, or ran out of memory.")
             place = outputs.index(fork)
-            outputs[place : place + 1] = shown
+            outputs[place : place + 1] = fork.result() or [_LOST]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from radiobook.errors import InputError
 from radiobook.methods.counts import effective_depth, expressed, log_cpm
+from radiobook.methods.ranks import sorted_medians
 from radiobook.tidy.scales import LARGEST_LOG2
 from radiobook.wording import counted, listing
 
@@ -113,7 +114,7 @@ def _levelled(table: pd.DataFrame, tolerance: float) -> Normalised:
     if not judged.any():
         return unchanged
     differences = values[:, judged] - means[judged]
-    levels = np.median(differences, axis=1)
+    levels = sorted_medians(np.array(differences, order="C"))
     levels -= levels.mean()
     # The standard error of a median, from the median absolute deviation.
     some = differences[:, :: 1 + differences.size // 200_000]

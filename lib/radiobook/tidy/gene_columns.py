@@ -11,6 +11,9 @@ from radiobook.wording import listing
 MONTHS = {"mar": 3, "mrz": 3, "mär": 3, "sep": 9, "sept": 9, "dec": 12, "dez": 12}
 FAMILY_OF_MONTH = {3: "MARCH", 9: "SEPT", 12: "DEC"}
 EXCEL_EPOCH = date(1899, 12, 30)
+_REPEAT = re.compile(r"(.+?)(\.{3}|[._]| ?\()(\d+)(\)?)")
+# Quick tests that most identifiers fail, ahead of the slower ones.
+_MARK, _MAY_BE_DATE = re.compile(r"[._(]\d"), re.compile(r"^\d|[-. ]\d")
 
 
 def gene_likeness(labels: Sequence[str]) -> float:
@@ -68,7 +71,7 @@ def _name_repeats(ids: Sequence[str], symbols: list[str | None]) -> None:
     """R and pandas call a second TP53 "TP53.1"; in "TP53 (2)" beside TP53, 2 is no Entrez id."""
     first = dict(zip(ids, symbols, strict=True))
     for at, text in enumerate(ids):
-        if not (repeat := re.fullmatch(r"(.+?)(\.{3}|[._]| ?\()(\d+)(\)?)", text)):
+        if not _MARK.search(text) or not (repeat := _REPEAT.fullmatch(text)):
             continue
         gene, mark, number, bracket = repeat.groups()
         # Repeats count up, so a lone CAND1.11 is a name of its own. After "..." comes a position.
@@ -79,6 +82,8 @@ def _name_repeats(ids: Sequence[str], symbols: list[str | None]) -> None:
 
 def _undo_date(text: str, serial_numbers: bool) -> str | None:
     """The symbol behind "2-Sep", "Sep-02", "2024-09-02", "9/2/2024" or the serial number 45537."""
+    if not _MAY_BE_DATE.search(text):
+        return None
     text = text.lower()
     if match := re.fullmatch(r"(\d\d?)[-. ]+([^\W\d]+)(?:[-. ]\d+)?", text):
         readings = [(MONTHS.get(match[2], 0), int(match[1]))]

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from radiobook.choices import Level
 from radiobook.errors import InputError
 from radiobook.io.headings import GENE_LABEL, SAMPLE_LABEL, words
 from radiobook.io.matrices import Table
@@ -25,7 +26,6 @@ from radiobook.tidy.sample_names import check_unique, name_of_file
 from radiobook.wording import counted, listing
 
 Kind = Literal["expression", "copy_number", "methylation"]
-Level = Literal["gene", "probe"]
 Annotation = Mapping[str, str] | None
 CONVERSIONS = {
     "expression": scales.to_log2_expression,
@@ -40,6 +40,7 @@ SAMPLE_FACT = re.compile(
     r"|dose|replicate|passage|status"
     r"|(os|time|survival)([ _.(]+(days|weeks|months|years|time|status|event)\)?)?"
 )
+_PROBE_ENDING = re.compile(r"(?i)_at")
 
 
 def tidy_matrix(
@@ -103,6 +104,8 @@ def tidy_matrix(
 
 def _rsi_offsets(probes: pd.DataFrame, genes: pd.DataFrame) -> pd.DataFrame | None:
     """How far each of RSI's ten probe sets lies from its gene's average, if all are here."""
+    if not _PROBE_ENDING.search("\n".join(probes.columns)):
+        return None
     # R rewrites a column's name with an X and with dots.
     written = probes.columns.str.lower().str.replace(r"^x(?=\d)|\W", "", regex=True)
     wanted = [re.sub(r"\W", "", probe.lower()) for probe in RSI_PROBES]

@@ -109,7 +109,7 @@ def _outcome_column(table: SampleTable, sf2: bool) -> str:
     if sf2:
         found = fractions or responses or list(filter(table.holds_numbers, others))
     else:
-        found = exact + responses if responses else list(dict.fromkeys(fractions + others))
+        found = list(dict.fromkeys((exact + responses if responses else fractions) + others))
     found = found or [heading for heading in table.cells if _could_be(table, heading, sf2)]
     if len(found) == 1:
         return found[0]

@@ -61,6 +61,8 @@ def name_of_file(path: str) -> str:
         return path
     stem = PIPELINE_STEPS.sub("", FILE_ENDING.sub("", parts[-1]))
     folders = [part for part in parts[:-1] if part.strip(".")]
+    # A folder such as "salmon" is named for the step, and the one above it for the sample.
+    folders = [part for part in folders if PIPELINE_STEPS.sub("", part)] or folders
     return stem or (folders[-1] if folders else parts[-1].split(".")[0])
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from radiobook.cores import spread
 from radiobook.methods.ridge_stacks import random_subsets
 from radiobook.validation.audit_covariates import Covariate, clinical_prediction, design_of
 from radiobook.validation.audit_data import AuditData
@@ -59,9 +60,13 @@ class Comparisons:
         draws = random_subsets(len(varying), size, count, test.seed)
         scores, repeats = np.empty(count), len(test.folds.assignment)
         model = self.recipe if test.genes is None else test.model
-        for turn in range(min(repeats, count)):
+
+        def in_round(turn: int) -> np.ndarray:
             tried = out_of_fold(model, self._round(turn), self._real, varying[draws[turn::repeats]])
-            scores[turn::repeats] = test.scores(self._real, tried)[:, 0]
+            return test.scores(self._real, tried)[:, 0]
+
+        for turn, scored in enumerate(spread(in_round, range(min(repeats, count)))):
+            scores[turn::repeats] = scored
         return scores
 
     @cached_property

@@ -1,11 +1,13 @@
 """The audited model in a form that can be kept, with that very form's held-out score."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from radiobook.cores import spread
 from radiobook.errors import InputError
 from radiobook.methods.locked_model import LockedModel, normal_scores
 from radiobook.methods.ridge_stacks import ridge_weights
@@ -43,7 +45,7 @@ def lock(result: Audit, samples: pd.Index | None = None, predicts: str = "") -> 
     references = by_level[:: 1 + (len(by_level) - 1) // MOST_REFERENCES]
     everyone = np.arange(len(values))
     trainings = [*(train for train, _ in folds), everyone]
-    chosen = [_genes(result, train) for train in trainings]
+    chosen = spread(partial(_genes, result), trainings)
     used = np.unique(np.concatenate([references, *chosen]))
     z = np.array([normal_scores(row[used], row[references]) for row in values])
 
@@ -88,12 +90,12 @@ def _genes(result: Audit, train: np.ndarray) -> np.ndarray:
 
 def _weights(result: Audit, z: np.ndarray, target: np.ndarray) -> np.ndarray:
     # A gene whose rank is nearly fixed here may move on the next platform, so bound its weight.
-    spread = z.std(axis=0)
-    spread = spread.clip(np.median(spread) / 2 or 1.0)
-    scaled, centred = (z - z.mean(axis=0)) / spread, target - target.mean()
+    scale = z.std(axis=0)
+    scale = scale.clip(np.median(scale) / 2 or 1.0)
+    scaled, centred = (z - z.mean(axis=0)) / scale, target - target.mean()
     if result.weights is None:
-        return ridge_weights(scaled, centred) / spread
+        return ridge_weights(scaled, centred) / scale
     # Given weights are only brought to the outcome's units. They are never turned round.
     given = result.weights.to_numpy()
     total = scaled @ given
-    return given / spread * (abs(total @ centred) / (total @ total or 1.0) or 1.0)
+    return given / scale * (abs(total @ centred) / (total @ total or 1.0) or 1.0)

@@ -13,7 +13,8 @@ from radiobook.validation.audit_covariates import residuals
 from radiobook.validation.audit_inputs import Outcome
 
 # The correlations held in memory at once, and the outcomes that make a pass over the genes pay.
-BATCH_VALUES, FEWEST_OUTCOMES = 1_500_000, 25
+BATCH_VALUES, FEWEST_OUTCOMES = 1_500_000, 34
+NEAR_THE_CUT = 5
 
 
 class Model(Protocol):
@@ -39,7 +40,10 @@ class RidgeRecipe:
     def __init__(self, values: np.ndarray, outcome: Outcome, size: int) -> None:
         self.outcome, self.size = outcome, size
         self.by_gene = np.subtract(values.T, values[0][:, None], order="C", dtype=float)
-        self.squares = self.by_gene**2
+        # A gene's unit changes no correlation, and at this one its squares cannot overflow.
+        unit = np.abs(self.by_gene).max(axis=1, keepdims=True).clip(1e-300)
+        self._rough = np.divide(self.by_gene, unit, out=np.empty(self.by_gene.shape, np.float32))
+        self._rough_squares = self._rough**2
         self.design = np.ones((len(values), 1))
 
     def adjusted(self, design: np.ndarray) -> "RidgeRecipe":
@@ -74,16 +78,39 @@ class RidgeRecipe:
         weights = np.zeros((len(targets), len(inside)))
         weights[:, train] = targets
         weights -= weights @ basis @ basis.T
-        squares = self.squares @ inside
-        left = squares - ((self.by_gene @ basis) ** 2).sum(axis=1)
-        scale = np.sqrt(np.where(left > 1e-12 * squares, left, np.inf))
-        chosen, step = [], max(FEWEST_OUTCOMES, BATCH_VALUES // len(scale))
+
+        # Single precision finds the strongest genes, and double decides among those near the cut.
+        near = min(NEAR_THE_CUT, self.size, len(self.by_gene) - self.size)
+        ranked = self._roughly_ranked(inside, basis, weights, self.size + near)
+        sure, doubtful = np.split(ranked, [self.size - near], axis=1)
+        genes = self.by_gene[doubtful]
+        scale = _scale(genes, genes**2, inside, basis, 1e-12)
+        strength = np.abs(np.vecdot(genes, weights[:, None])) / scale
+        kept = np.take_along_axis(doubtful, np.argsort(-strength)[:, :near], axis=1)
+        return np.sort(np.hstack([sure, kept]))
+
+    def _roughly_ranked(
+        self, inside: np.ndarray, basis: np.ndarray, weights: np.ndarray, count: int
+    ) -> np.ndarray:
+        weights = weights / np.abs(weights).max(axis=1, keepdims=True).clip(1e-300)
+        inside, basis, weights = (array.astype(np.float32) for array in (inside, basis, weights))
+        scale = _scale(self._rough, self._rough_squares, inside, basis, 1e-5)
+        ranked, step = [], max(FEWEST_OUTCOMES, BATCH_VALUES // len(scale))
         for start in range(0, len(weights), step):
-            strength = weights[start : start + step] @ self.by_gene.T
+            strength = weights[start : start + step] @ self._rough.T
             np.abs(strength, out=strength)
             strength /= scale
-            chosen.append(top_columns(strength, self.size))
-        return np.concatenate(chosen)
+            ranked.append(top_columns(strength, count))
+        return np.concatenate(ranked)
+
+
+def _scale(
+    genes: np.ndarray, squared: np.ndarray, inside: np.ndarray, basis: np.ndarray, flat: float
+) -> np.ndarray:
+    """The length of what `basis` leaves of each gene; infinite if that is only rounding."""
+    squares = squared @ inside
+    left = squares - ((genes @ basis) ** 2).sum(axis=-1)
+    return np.sqrt(np.where(left > flat * squares, left, np.inf))
 
 
 @dataclass(frozen=True)

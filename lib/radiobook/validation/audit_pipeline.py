@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier, is_regressor
 
-from radiobook.cores import spread
+from radiobook.cores import spread_or_send
 from radiobook.errors import InputError
 from radiobook.validation.audit_inputs import Outcome
 from radiobook.validation.grouped_fit import fit_grouped
@@ -38,7 +38,7 @@ class UserPipeline:
             order, kept = orders[run % len(orders)], columns[run % len(columns)]
             return self._fit_once(train, test, order, kept)
 
-        return np.array(spread(fit, range(max(len(orders), len(columns)))))
+        return np.array(spread_or_send(fit, range(max(len(orders), len(columns)))))
 
     def _fit_once(
         self, train: np.ndarray, test: np.ndarray, order: np.ndarray, columns: np.ndarray | slice

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from radiobook.cores import spread
+from radiobook.cores import spread_or_send
 from radiobook.errors import InputError
 from radiobook.validation.folds import Folds
 from radiobook.validation.intervals import Estimate, resamples
@@ -111,7 +111,7 @@ def cross_validate(
 
     fit = partial(fit_unfitted, seeded_copy(estimator))
     groups = folds.groups if folds.groups.max() + 1 < len(outcome) else None
-    results = spread(partial(_fit_fold, fit, X, outcome, groups, method, keep), folds)
+    results = spread_or_send(partial(_fit_fold, fit, X, outcome, groups, method, keep), folds)
     predicted, kept = zip(*results, strict=True)
     return HeldOut(outcome, in_sample_order(list(predicted), folds), folds, list(kept))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from radiobook.cores import spread
+from radiobook.cores import spread_or_send
 from radiobook.methods.folds import group_codes
 
 
@@ -39,7 +39,7 @@ def shuffled_null(
         outcomes = [random.permutation(values) for _ in range(shuffles)]
     else:
         outcomes = list(values[_orders(values, groups, within, shuffles, seed)])
-    return np.array(spread(procedure, outcomes))
+    return np.array(spread_or_send(procedure, outcomes))
 
 
 def shuffle_groups(

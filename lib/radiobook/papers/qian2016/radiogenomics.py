@@ -85,10 +85,11 @@ class Patients:
         genes = self.values.columns.intersection(other.values.columns)
         repeated = self.values.index.isin(other.values.index)
         if len(genes):
-            copies = pd.concat([self.values[genes], other.values[genes]]).duplicated(keep="last")
+            other_rows = {row.tobytes() for row in other.values[genes].to_numpy()}
+            copies = [row.tobytes() in other_rows for row in self.values[genes].to_numpy()]
             profiles = np.vstack([one._beyond_group[genes] for one in (self, other)])
             ours, theirs = np.split(find_replicates(profiles).groups, [len(repeated)])
-            repeated |= copies.to_numpy()[: len(ours)] | np.isin(ours, theirs)
+            repeated |= np.array(copies) | np.isin(ours, theirs)
         return self.values.index[repeated]
 
     @property

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from radiobook import datasets
+from radiobook.choices import Level
 from radiobook.datasets import registry
 from radiobook.datasets.dataset import Dataset
 from radiobook.errors import InputError
-from radiobook.tidy.matrix import Level
 from radiobook.wording import counted, listing
 
 
