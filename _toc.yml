@@ -75,4 +75,5 @@ parts:
       - file: book/reference/features
       - file: book/reference/api
       - file: book/reference/performance
+      - file: book/reference/growth
       - file: book/reference/bibliography

@@ -11,16 +11,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-# Set before NumPy loads, and inherited by R.
+# Set before NumPy loads, and inherited by R. Whole commands are given the usual settings back.
 for pool in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
     os.environ[f"{pool}_NUM_THREADS"] = "1"
 
 from benchmarks.commands import rebuild, startup, sweep  # noqa: E402
 from benchmarks.harness import result_row, timed  # noqa: E402
-from benchmarks.release import release  # noqa: E402
+from benchmarks.release import cold_build, large_search, release  # noqa: E402
+from benchmarks.tenfold import tenfold  # noqa: E402
 from radiobook.errors import InputError  # noqa: E402
 
-COMMANDS = {"startup": startup, "sweep": sweep, "rebuild": rebuild, "release": release}
+COMMANDS = {
+    job.__name__: job for job in (startup, sweep, rebuild, release, cold_build, large_search)
+}
 JOBS = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent / "jobs")])]
 COLUMNS = [
     "job",
@@ -64,7 +67,7 @@ def measure(name: str, sizes: list[str]) -> list[dict[str, Any]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", default=[*JOBS, *COMMANDS], metavar="JOB")
+    parser.add_argument("jobs", nargs="*", default=[*JOBS, *COMMANDS, "tenfold"], metavar="JOB")
     parser.add_argument("--sizes", nargs="+", default=["paper", "second", "tenfold"])
     parser.add_argument("--out", type=Path, default=Path("_build/benchmarks.csv"))
     arguments = parser.parse_args()
@@ -73,13 +76,15 @@ def main() -> None:
     with arguments.out.open("w", newline="", buffering=1) as stream:
         writer = csv.DictWriter(stream, COLUMNS, lineterminator="\n")
         writer.writeheader()
-        for name in arguments.jobs:
+        for name in (name for name in arguments.jobs if name != "tenfold"):
             try:
                 for row in COMMANDS[name]() if name in COMMANDS else measure(name, arguments.sizes):
                     writer.writerow(row)
                     print(" | ".join(f"{key}: {value}" for key, value in row.items()), flush=True)
             except (OSError, subprocess.CalledProcessError, InputError) as error:
                 unmeasured.append(f"{name} was not measured; its peer or data is missing: {error}")
+    if "tenfold" in arguments.jobs:
+        tenfold(arguments.out.with_name("tenfold.csv"))
     if unmeasured:
         raise SystemExit("\n".join(unmeasured))
 

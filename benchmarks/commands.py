@@ -17,6 +17,7 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
+UNUSUAL_SETTINGS = ("_NUM_THREADS", "PYTHONDONTWRITEBYTECODE")
 
 
 def _wall_seconds(*arguments: Any, **options: Any) -> float:
@@ -27,6 +28,8 @@ def _wall_seconds(*arguments: Any, **options: Any) -> float:
 
 def watched(program: str, *arguments: Any, **options: Any) -> tuple[float, float]:
     """The seconds that a program takes, and the peak memory of its largest process in GB."""
+    settings = options.get("env", os.environ).items()
+    options["env"] = {k: v for k, v in settings if not k.endswith(UNUSUAL_SETTINGS)}
     start = time.perf_counter()
     output = run("-c", PEAK_MEMORY, BIN / program, *arguments, program="python", **options)
     return time.perf_counter() - start, int(output.split()[-1]) / 2**20
@@ -67,5 +70,5 @@ def startup() -> Iterator[dict[str, Any]]:
     theirs = min(_wall_seconds("--help", program="papermill") for _ in range(3))
     for argument in ("--help", "list"):
         ours = min(_wall_seconds(argument) for _ in range(3))
-        peer = PeerRun("papermill --help", "", theirs, None)
-        yield result_row("startup", peer, ours, 2, "paper", f"radiobook {argument}", "")
+        peer = PeerRun("`papermill --help`", "", theirs, None)
+        yield result_row("startup", peer, ours, 2, "paper", f"`radiobook {argument}`", "")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from radiobook.datasets import loading
 
-TIMES = 10
+TIMES, FEW = 10, 30
 MATRICES = {"expression", "copy_number", "methylation", "arrays"}
 # Columns that say who a row belongs to, and those that two people never share exactly.
 PEOPLE, MEASURED = {"donor", "patient", "line"}, {"SF2", "response", "months", "time_days"}
@@ -62,6 +62,8 @@ def _more_samples(data: Any, role: str) -> Any:
             # Part of its own profile and part of another's, so that it is no replicate.
             values = data.to_numpy()
             mixed = 0.4 * values + 0.6 * values[rng.permutation(len(values))]
+            if len(values) < FEW:  # Too few to mix, so each gene also borrows from others.
+                mixed = 0.4 * mixed + 0.6 * rng.permuted(values, axis=0)
             copy = pd.DataFrame(mixed, data.index, data.columns, copy=False)
         else:
             copy = data.copy()

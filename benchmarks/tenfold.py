@@ -1,21 +1,38 @@
-"""Every chapter and command at the usual size, and with ten times the samples or the genes."""
+"""Every command and chapter at the usual size, and with ten times the samples or the genes."""
 
+import csv
 import os
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from joblib import cpu_count
+
+from benchmarks.commands import watched
+from benchmarks.files import SIZES, write_files
 from radiobook.chapters import ChapterSource, all_chapters
 from radiobook.runner.engine import execute
 from radiobook.runner.kernel import Kernels
 from radiobook.runner.settings import Job
 
-SIZES = ("usual", "samples", "genes")
+LIMIT_SECONDS = 600
 COLUMNS = ["name", *(f"{size}_{what}" for size in SIZES for what in ("seconds", "gb"))]
+COMMANDS = {
+    "score expression.csv --out OUT.csv": SIZES,
+    "audit --expression expression.csv --response response.csv --out OUT": SIZES,
+    "validate --model yard_auc --cohorts cohorts.csv --out OUT": SIZES,
+    "run zhang2014/01 -p expression expression.csv -p response response.csv --out OUT": SIZES,
+    "sweep foundations/02 grid.yml --out OUT": ["usual"],
+    "course --out OUT": ["usual"],
+    "fetch --edition offline": ["usual"],
+    "list": ["usual"],
+}
 # These make their own data, or read none that has samples or genes.
 OWN_SIZES: dict[str, dict[str, dict[str, Any]]] = {
     "foundations/01_radiosensitivity": {"samples": {}},
@@ -25,6 +42,8 @@ OWN_SIZES: dict[str, dict[str, dict[str, Any]]] = {
     "verdict/03_findings": {},
     "your_data/04_colonies": {"samples": {}},
     "your_data/05_plan": {},
+    # The job `large_search` times it on ten times the samples.
+    "wang2016/03_genetic_search": {"genes": {}},
 }
 
 
@@ -39,37 +58,70 @@ class Watched(ChapterSource):
         return self.copy
 
 
-def chapter_cost(chapter: ChapterSource, size: str, folder: Path) -> tuple[float, float]:
-    """Seconds and peak GB at the default counts, without the exercises or the site."""
-    text = chapter.script.read_text(encoding="utf-8").partition("# %% [markdown]\n# ## Exercises")[
-        0
-    ]
+def tenfold(out: Path) -> None:
+    """Write the table to `out`, a row at a time."""
+    with tempfile.TemporaryDirectory() as name, out.open("w", newline="", buffering=1) as stream:
+        os.environ["RADIOBOOK_CACHE"] = name
+        writer = csv.DictWriter(stream, COLUMNS, lineterminator="\n")
+        writer.writeheader()
+        for rows in (_command_rows(Path(name)), _chapter_rows()):
+            for row in rows:
+                writer.writerow(row)
+                print(*row.values(), flush=True)
+
+
+def _command_rows(folder: Path) -> Iterator[dict[str, str]]:
+    for size, shape in SIZES.items():
+        (folder / size).mkdir()
+        write_files(folder / size, *shape, seed=2)
+        cohorts = "cohort,expression,clinical\nA,expression.csv,clinical.csv\n"
+        (folder / size / "cohorts.csv").write_text(cohorts)
+        (folder / size / "grid.yml").write_text("seed: [0, 1, 2, 3]\n")
+    for command, sizes in COMMANDS.items():
+        words = command.replace("OUT", command.split()[0]).split()
+        costs = {size: watched("radiobook", *words, cwd=folder / size) for size in sizes}
+        yield _row(" ".join(words[: 1 + (words[0] in ("run", "sweep"))]), costs)
+
+
+def _chapter_rows() -> Iterator[dict[str, str]]:
+    """Chapters run side by side as in a build, one on each core, and share one cache."""
+
+    def chapter_row(chapter: ChapterSource) -> dict[str, str]:
+        sizes = ["usual", *OWN_SIZES.get(chapter.name, list(SIZES)[1:])]
+        return _row(chapter.name, {size: chapter_cost(chapter, size) for size in sizes})
+
+    # The chapter that outlines the scans goes first, so that the later ones find them done.
+    chapters = sorted(all_chapters(), key=lambda chapter: "morphology" not in chapter.name)
+    with ThreadPoolExecutor(cpu_count()) as threads:
+        rows = {chapter: threads.submit(chapter_row, chapter) for chapter in chapters}
+        yield from (rows[chapter].result() for chapter in all_chapters())
+
+
+def chapter_cost(chapter: ChapterSource, size: str) -> tuple[float, float] | None:
+    """Seconds and peak GB at the default counts, without exercises. None past the time limit."""
+    text = chapter.script.read_text("utf-8").partition("# %% [markdown]\n# ## Exercises")[0]
     head, mark, rest = text.partition('# %% tags=["parameters"]')
     start = f"import sys\nsys.path.append({str(Path(__file__).parents[1])!r})\n"
     start += "from benchmarks import enlarged\n" + f"enlarged.enlarge({size!r})" * (size != "usual")
-    script = folder / "chapter.py"
-    script.write_text(f"{head}# %%\n{start}\n\n{mark}{rest}\n# %%\nenlarged.report()\n", "utf-8")
-    job = Job(Watched(chapter.name, script), OWN_SIZES.get(chapter.name, {}).get(size, {}))
-    began = time.perf_counter()
-    with closing(Kernels()) as kernels:
+    with tempfile.TemporaryDirectory() as folder, closing(Kernels(cores=1)) as kernels:
+        script = Path(folder, "chapter.py")
+        script.write_text(f"{head}# %%\n{start}\n\n{mark}{rest}\n# %%\nenlarged.report()", "utf-8")
+        job = Job(Watched(chapter.name, script), OWN_SIZES.get(chapter.name, {}).get(size, {}))
+        began, limit = time.perf_counter(), threading.Timer(LIMIT_SECONDS, kernels.close)
+        limit.start()
         outcome = execute(job, kernels)
+        limit.cancel()
+    if (seconds := time.perf_counter() - began) >= LIMIT_SECONDS:
+        return None
     if outcome.failure:
         raise RuntimeError(f"{chapter.name}, {size}: {outcome.failure}")
     enlarging, peak = map(float, outcome.notebook.cells[-1].outputs[0].text.split())
-    return time.perf_counter() - began - enlarging, peak
+    return seconds - enlarging, peak
 
 
-def chapter_rows(wanted: str = "") -> Iterator[dict[str, Any]]:
-    """The chapters share one cache, as in a build, so only the first to need a scan outlines it."""
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["RADIOBOOK_CACHE"] = folder
-        for chapter in (c for c in all_chapters() if c.name.startswith(wanted)):
-            sizes = ["usual", *OWN_SIZES.get(chapter.name, SIZES[1:])]
-            yield row(chapter.name, {s: chapter_cost(chapter, s, Path(folder)) for s in sizes})
-
-
-def row(name: str, costs: dict[str, tuple[float, float]]) -> dict[str, Any]:
+def _row(name: str, costs: dict[str, Any]) -> dict[str, str]:
     cells = {"name": name}
-    for size, (seconds, peak) in costs.items():
-        cells |= {f"{size}_seconds": f"{seconds:.1f}", f"{size}_gb": f"{peak:.1f}"}
+    for size, cost in costs.items():
+        shown = [f"{value:.1f}" for value in cost] if cost else [f"over {LIMIT_SECONDS}", ""]
+        cells |= dict(zip((f"{size}_seconds", f"{size}_gb"), shown, strict=True))
     return cells

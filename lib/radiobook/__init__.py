@@ -5,4 +5,4 @@ from radiobook.errors import InputError, require, suggestion
 from radiobook.wording import counted, listing
 
 __all__ = ["InputError", "counted", "listing", "require", "spread", "suggestion"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -21,14 +21,14 @@
 # **You need** the chapter on validation, and the leaderboard. **Time:** 40 minutes.
 
 # %% tags=["hide-input"]
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Optional
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import make_pipeline
 
-from radiobook import datasets, require
+from radiobook import datasets, require, spread
 from radiobook.methods import (
     PLS,
     RSI_GENES,
@@ -266,19 +266,27 @@ def choose(alike, train):
 tissue, BOOK = new.tissue.to_numpy(), verdict.BOOK
 list_values = {name: X[genes].to_numpy() for name, genes in published.items()}
 
-by_fold, choices = defaultdict(list), Counter()
-for train, test in splits:
-    ours = candidates(train)
+
+def one_fold(split):
+    """Each model's predictions, with and without the tissue, and the one chosen without it."""
+    train, test = split
+    ours, predicted, winners = candidates(train), {}, {}
     untold = ours | {name: linear(columns, train) for name, columns in list_values.items()}
     with_tissue = {name: kernels.with_labels(K, tissue, train) for name, K in untold.items()}
     for told, alike in {False: untold, True: with_tissue}.items():
         for name, K in alike.items():
-            by_fold[name, told].append(kernels.kernel_predict(K, y, train, test))
-        winner = choose({name: alike[name] for name in ours}, train)
-        by_fold[BOOK, told].append(by_fold[winner, told][-1])
-        choices[winner] += not told
+            predicted[name, told] = kernels.kernel_predict(K, y, train, test)
+        winners[told] = choose({name: alike[name] for name in ours}, train)
+        predicted[BOOK, told] = predicted[winners[told], told]
+    return predicted, winners[False]
 
-held_out = {key: HeldOut(y, in_sample_order(p, splits), splits) for key, p in by_fold.items()}
+
+by_fold, chosen = zip(*spread(one_fold, splits), strict=True)
+choices = Counter(chosen)
+held_out = {
+    key: HeldOut(y, in_sample_order([fold[key] for fold in by_fold], splits), splits)
+    for key in by_fold[0]
+}
 
 # %% [markdown]
 # The baselines use no genes. One predicts the training mean. The other is the same ridge with the
@@ -307,7 +315,7 @@ listed = {told: held_out[best[told], told] for told in best}
 score = {key: result.score(r2) for key, result in held_out.items()}
 baselines = {"Tissue alone": tissue_only.score(r2), "The mean": mean_only.score(r2)}
 verdict.show_scores(page, score, list(published), baselines)
-picks = ", ".join(f"*{name}* in {count}" for name, count in choices.most_common() if count)
+picks = ", ".join(f"*{name}* in {count}" for name, count in choices.most_common())
 page.say(f"Without tissue, the {len(splits)} folds chose: {picks}.")
 
 # %% [markdown]
@@ -488,11 +496,12 @@ page.ledger("This chapter's results. No paper published a number for them.")
 # ## Exercises
 #
 # **1. Could averaging have done better than choosing?** Average the held-out predictions of the
-# candidates in `ours`, without tissue, and give the paired gain in R² over the book's model. If the
-# gain is positive, may we report the average as our model?
+# candidates in `kinds`, without tissue, and give the paired gain in R² over the book's model. If
+# the gain is positive, may we report the average as our model?
 
 # %% tags=["starter"]
-each = [held_out[name, False].predictions for name in ours]
+kinds = list(candidates(np.arange(len(y))))
+each = [held_out[name, False].predictions for name in kinds]
 answer_1 = None
 
 # %% tags=["solution"]

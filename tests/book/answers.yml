@@ -229,7 +229,7 @@ verdict/01_leaderboard:
 verdict/02_external_panel:
 - |
   HeldOut(y, np.mean(each, axis=0), splits).score(r2)  # own R²
-  np.mean([held_out[name, False].value(r2) for name in ours]) - book[False].value(r2)  # averaged predictions
+  np.mean([held_out[name, False].value(r2) for name in kinds]) - book[False].value(r2)  # averaged predictions
 - |
   [r2(y[i], predicted[i]) for i in np.random.default_rng(5).integers(len(y), size=(500, 60))]  # Correct.
   [r2(y[i], predicted[i]) for i in np.random.default_rng(5).integers(len(y), size=(500, len(y)))]  # Draw 60

@@ -36,6 +36,23 @@ def test_help_and_list_load_no_science():
     assert output.endswith("set()\n")
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        "main(['score', 'nci60-u133a', '--out', 'scores.csv'])",
+        "from radiobook.report import Chapter, plot_scores, verdict_text;"
+        "from radiobook.validation.audit import audit; from radiobook.validation import lock",
+    ],
+)
+def test_score_and_audit_load_no_slow_library(work, tmp_path):
+    code = (
+        f"import sys; from radiobook.runner.cli import main; {work};"
+        "print({'sklearn', 'scipy.stats', 'lifelines', 'numba'} & set(sys.modules))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8", cwd=tmp_path)
+    assert output.endswith("set()\n")
+
+
 def test_list_survives_a_terminal_without_greek_letters():
     assert "\\u03" in run("list", "qian2016", env=os.environ | {"PYTHONIOENCODING": "ascii"})
 

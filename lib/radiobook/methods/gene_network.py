@@ -5,10 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from radiobook.methods.scaling import standardised
+
 
 def coexpression_links(expression: pd.DataFrame, min_correlation: float) -> pd.DataFrame:
     """Pairs of columns with Pearson's |r| >= `min_correlation`: "co-expressed" or "opposed"."""
-    r = expression.corr().to_numpy()
+    # Only pandas allows for gaps, but it goes pair by pair.
+    if expression.empty or expression.isna().any(axis=None):
+        r = expression.corr().to_numpy()
+    else:
+        scores = standardised(expression)
+        r = scores.T @ scores / len(scores)
     first, second = np.nonzero(np.triu(np.abs(r) >= min_correlation, k=1))
     return pd.DataFrame(
         {

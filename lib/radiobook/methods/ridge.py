@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from radiobook.cores import spread
 from radiobook.methods.ridge_stacks import (
     fit_weights,
     kernel_weights,
@@ -77,8 +78,10 @@ def cross_validate_subsets(
     used, positions = np.unique(columns, return_inverse=True)
     by_gene = np.asarray(X, dtype=float).T[used]
     predictions = np.full((len(columns), len(outcome)), np.nan)
-    for train, test in splits:
-        predictions[:, test] = predict_subsets(
-            by_gene, positions.reshape(columns.shape), outcome[train], train, test
-        )
+    positions, pairs = positions.reshape(columns.shape), list(splits)
+    by_fold = spread(
+        lambda pair: predict_subsets(by_gene, positions, outcome[pair[0]], *pair), pairs
+    )
+    for (_, test), predicted in zip(pairs, by_fold, strict=True):
+        predictions[:, test] = predicted
     return predictions

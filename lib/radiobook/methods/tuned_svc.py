@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from radiobook.cores import spread
 from radiobook.methods.folds import random_fold_labels
+from radiobook.methods.linear_svm import InteriorPointSVC
 
 KERNELS = {"linear": "linear", "radial": "rbf"}
 WEIGHTS = {"equal": None, "balanced": "balanced"}
+# Up to this many samples, libsvm is the quicker way to a linear model.
+MOST_FOR_LIBSVM = 100
 
 
 class TunedSVC(ClassifierMixin, BaseEstimator):
@@ -69,10 +72,10 @@ class TunedSVC(ClassifierMixin, BaseEstimator):
         def score(setting: tuple[str, float, str]) -> np.floating:
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 return np.mean(
-                    [_held_out_accuracy(_svc(*setting), values, codes, s) for s in splits]
+                    [_held_out_accuracy(_svc(*setting, values), values, codes, s) for s in splits]
                 )
 
-        self.svms_ = {setting: _svc(*setting).fit(values, codes) for setting in settings}
+        self.svms_ = {setting: _svc(*setting, values).fit(values, codes) for setting in settings}
         scores = spread(score, settings)
         index = pd.MultiIndex.from_tuples(settings, names=["kernel", "cost", "weights"])
         self.accuracy_ = pd.Series(scores, index, name="balanced accuracy")
@@ -92,11 +95,13 @@ class TunedSVC(ClassifierMixin, BaseEstimator):
         return self.classes_[(self.decision_function(X) > 0).astype(int)]
 
 
-def _svc(kernel: str, cost: float, weights: str) -> SVC:
+def _svc(kernel: str, cost: float, weights: str, X: np.ndarray) -> Any:
+    if kernel == "linear" and len(X) > max(MOST_FOR_LIBSVM, X.shape[1]):
+        return InteriorPointSVC(cost, WEIGHTS[weights])
     return SVC(kernel=KERNELS[kernel], C=cost, gamma="auto", class_weight=WEIGHTS[weights])
 
 
-def _held_out_accuracy(svm: SVC, X: np.ndarray, y: np.ndarray, fold_of: np.ndarray) -> float:
+def _held_out_accuracy(svm: Any, X: np.ndarray, y: np.ndarray, fold_of: np.ndarray) -> float:
     called = np.empty_like(y)
     for fold in np.unique(fold_of):
         train = fold_of != fold

@@ -1,6 +1,7 @@
 """Reference pages that are written from the notebooks, the registry and the benchmarks."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
@@ -66,8 +67,24 @@ def _benchmarks() -> str:
             )
             for row in csv.DictReader(stream)
         ]
-    table = _table(["Job, input and peer", "Ratio", "Time, growth and agreement"], rows)
-    return table.replace("--help", "`--help`")  # Or the site would set a dash.
+    return _table(["Job, input and peer", "Ratio", "Time, growth and agreement"], rows)
+
+
+def _tenfold() -> str:
+    def cost(row: dict[str, str], size: str) -> str:
+        parts = zip((row[f"{size}_seconds"], row[f"{size}_gb"]), ("s", "GB"), strict=True)
+        return ", ".join(f"{value}&nbsp;{unit}" for value, unit in parts if value) or "–"
+
+    with (DATA / "results" / "tenfold.csv").open(encoding="utf-8", newline="") as stream:
+        rows = [
+            [f"`{_short(row['name'])}`", *(cost(row, s) for s in ("usual", "samples", "genes"))]
+            for row in csv.DictReader(stream)
+        ]
+    return _table(["Command or chapter", "Usual", "10× samples", "10× genes"], rows)
+
+
+def _short(name: str) -> str:
+    return re.sub(r"(?<=/\d\d)_.*", "", name)
 
 
 def _bibliography() -> str:
@@ -79,4 +96,5 @@ GENERATED: dict[str, Callable[[], str]] = {
     "book/reference/bibliography": _bibliography,
     "book/reference/data": _datasets,
     "book/reference/performance": _benchmarks,
+    "book/reference/growth": _tenfold,
 }

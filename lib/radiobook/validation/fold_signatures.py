@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from radiobook.cores import spread
 from radiobook.validation.crossvalidation import HeldOut, in_sample_order, seeded_copy
 from radiobook.validation.folds import Folds
 from radiobook.validation.grouped_fit import fit_grouped
@@ -20,12 +21,14 @@ def cross_validate_signatures(
     is nested only if each was chosen without its fold's test samples.
     """
     values, outcome = np.asarray(X), np.asarray(y, dtype=float)
-    seeded, by_fold = seeded_copy(model), []
-    for (train, test), columns in zip(folds, signatures, strict=True):
-        inputs = values[:, columns]
-        if inputs.size:
-            fitted = fit_grouped(seeded, inputs[train], outcome[train], folds.groups[train])
-            by_fold.append(fitted.predict(inputs[test]))
-        else:
-            by_fold.append(np.full(len(test), outcome[train].mean()))
+    seeded = seeded_copy(model)
+
+    def predicted(fold: tuple[Any, np.ndarray]) -> np.ndarray:
+        (train, test), columns = fold
+        if not (inputs := values[:, columns]).size:
+            return np.full(len(test), outcome[train].mean())
+        fitted = fit_grouped(seeded, inputs[train], outcome[train], folds.groups[train])
+        return fitted.predict(inputs[test])
+
+    by_fold = spread(predicted, zip(folds, signatures, strict=True))
     return HeldOut(outcome, in_sample_order(by_fold, folds), folds, list(signatures))
