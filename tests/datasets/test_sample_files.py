@@ -7,7 +7,7 @@ from radiobook import datasets
 from radiobook.errors import InputError
 from radiobook.tidy.clinical import tidy_clinical
 from radiobook.tidy.matrix import tidy_matrix
-from radiobook.tidy.sample_names import match_names
+from radiobook.tidy.sample_names import match_names, name_of_file
 from radiobook.tidy.samples import tidy_samples
 
 
@@ -73,3 +73,8 @@ def test_sample_tables_find_their_partners(samples):
 def test_refusals(samples, reader, file, reason):
     with pytest.raises(InputError, match=reason):
         reader(samples / file)
+
+
+def test_a_folder_named_for_a_step_does_not_name_the_sample():
+    assert name_of_file("results/S1/salmon/quant.genes.sf") == "S1"
+    assert name_of_file("results/salmon/S1/quant.genes.sf") == "S1"

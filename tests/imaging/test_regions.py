@@ -13,5 +13,5 @@ def test_depth_equals_scipys(shape, share):
     np.testing.assert_array_equal(depth(region), ndimage.distance_transform_edt(region))
 
 
-def test_a_region_that_fills_the_grid_ends_at_its_faces():
-    assert depth(np.ones((5, 5, 5), bool))[2, 2].tolist() == [1, 2, 3, 2, 1]
+def test_a_region_with_no_outside_is_infinitely_deep():
+    assert np.isinf(depth(np.ones((5, 5, 5), bool))).all()

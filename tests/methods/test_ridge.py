@@ -6,12 +6,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from radiobook.methods.ridge import (
-    PENALTIES,
     TunedRidge,
     cross_validate_subsets,
     kernel_weights,
     random_subsets,
 )
+from radiobook.methods.ridge_stacks import PENALTIES
 
 SHAPES = [(60, 1), (60, 8), (40, 40), (30, 200)]
 

@@ -211,3 +211,9 @@ def test_decoy_columns_change_nothing_or_stop_the_run(layout, reader):
         pd.testing.assert_frame_equal(result[truth.columns], truth, obj=str(list(frame)))
         read += 1
     assert read >= 15
+
+
+def test_a_column_called_response_does_not_win_over_a_rival():
+    frame = pd.DataFrame({"sample": list("abcd"), "response": [1, 0, 0, 1], "pCR": [1, 0, 1, 0]})
+    with pytest.raises(InputError, match="response_column"):
+        datasets.response(frame, sf2=False)

@@ -104,9 +104,7 @@ def find_brain(image: sitk.Image) -> Brain:
 
     inner &= below_skin > _SKULL_MM
     _add_cut_faces(outer, inner)
-    # Only the markers' edges can spread, so the rest of them need not join the queue.
-    unsettled = ndimage.maximum_filter(~outer & ~inner, 3)
-    basin = inner | (watershed(-np.minimum(values, 1), outer + 2 * inner, mask=unsettled) == 2)
+    basin = watershed(-np.minimum(values, 1), outer + 2 * inner) == 2
     shore = ndimage.minimum_filter(values, 3)[_surface(basin)]
     if shore.size and np.median(shore) < _DARK:
         return Brain(grid, values, inner, outer, _STEP_MM * depth(basin) > _LINING_MM)
@@ -124,7 +122,7 @@ def _below_skin(tissue: np.ndarray) -> np.ndarray:
     axial = ndimage.generate_binary_structure(3, 1)
     axial[[0, 2]] = False
     head = ndimage.binary_fill_holes(closed, axial)
-    return np.full(head.shape, np.inf) if head.all() else _STEP_MM * depth(head)
+    return _STEP_MM * depth(head)
 
 
 def _surface(region: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ def largest_region(region: np.ndarray, touching: np.ndarray) -> np.ndarray:
 def depth(region: np.ndarray) -> np.ndarray:
     """Distance from each voxel of the region to the nearest voxel outside it."""
     if region.all():
-        return depth(np.pad(region, 1))[(slice(1, -1),) * region.ndim]
+        return np.full(region.shape, np.inf)
     squares = np.where(region, np.int32(2**30), np.int32(0))
     for _ in range(region.ndim):
         lines = _nearest_along(np.ascontiguousarray(squares).reshape(len(squares), -1))
