@@ -25,7 +25,7 @@ COMMANDS = {
     "audit --expression expression.csv --clinical clinical.csv": ["usual"],
     f"run zhang2014/01 {LINES}": ["usual"],
     f"run zhang2014/02 {LINES}": ["usual"],
-    f"run he2020/02 {LINES}": ["usual"],
+    "run foundations/01 -p response response.csv": ["usual"],
 }
 TURNS = 3
 

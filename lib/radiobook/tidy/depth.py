@@ -113,11 +113,11 @@ def _levelled(table: pd.DataFrame, tolerance: float) -> Normalised:
     judged = (values > floors).all(axis=0) & (means >= np.median(means) if floored else True)
     if not judged.any():
         return unchanged
-    differences = values[:, judged] - means[judged]
-    levels = sorted_medians(np.array(differences, order="C"))
+    differences = np.subtract(values, means, order="C").compress(judged, axis=1)
+    some = differences[:, :: 1 + differences.size // 200_000].copy()
+    levels = sorted_medians(differences)
     levels -= levels.mean()
     # The standard error of a median, from the median absolute deviation.
-    some = differences[:, :: 1 + differences.size // 200_000]
     noise = 1.86 * np.median(np.abs(some - levels[:, None])) / np.sqrt(judged.sum())
     depth = _depth(table, levels - (floors.ravel() - floors.min())) if floored else unchanged.depth
     if levels.std() <= max(1.5 * noise, tolerance):

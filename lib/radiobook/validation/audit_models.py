@@ -13,7 +13,7 @@ from radiobook.validation.audit_covariates import residuals
 from radiobook.validation.audit_inputs import Outcome
 
 # The correlations held in memory at once, and the outcomes that make a pass over the genes pay.
-BATCH_VALUES, FEWEST_OUTCOMES = 1_500_000, 34
+BATCH_VALUES, FEWEST_OUTCOMES = 1_500_000, 50
 NEAR_THE_CUT = 5
 
 
@@ -42,7 +42,9 @@ class RidgeRecipe:
         self.by_gene = np.subtract(values.T, values[0][:, None], order="C", dtype=float)
         # A gene's unit changes no correlation, and at this one its squares cannot overflow.
         unit = np.abs(self.by_gene).max(axis=1, keepdims=True).clip(1e-300)
-        self._rough = np.divide(self.by_gene, unit, out=np.empty(self.by_gene.shape, np.float32))
+        self._rough = np.divide(
+            self.by_gene, unit, out=np.empty(self.by_gene.shape, np.float32, "F")
+        )
         self._rough_squares = self._rough**2
         self.design = np.ones((len(values), 1))
 

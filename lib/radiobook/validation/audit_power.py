@@ -45,4 +45,5 @@ def _programmes(genes: np.ndarray, size: int, seed: int) -> np.ndarray:
     """Trials x genes: ±1 for a random gene and those that move most closely with it, else 0."""
     starts = np.random.default_rng([seed, 2]).integers(genes.shape[1], size=TRIALS)
     likeness = genes[:, starts].T @ genes
-    return np.sign(likeness) * (np.abs(likeness) >= np.sort(np.abs(likeness))[:, [-size]])
+    strength = np.abs(likeness)
+    return np.sign(likeness) * (strength >= np.partition(strength, -size)[:, [-size]])
