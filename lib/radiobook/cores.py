@@ -113,7 +113,9 @@ def _spread(
         return done
 
     rest, ways = pieces[len(done) :], min(cores, left)
-    helpers = [Fork(partial(list, map(function, rest[k::ways]))) for k in range(1, ways)]
+    helpers: list[Fork[Any]] = [
+        Fork(partial(list, map(function, rest[k::ways]))) for k in range(1, ways)
+    ]
     results: list[Any] = [None] * len(rest)
     allowance.cores = 1
     try:
