@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(not cores.CAN_FORK, reason="needs fork")
 def reports(monkeypatch):
     heard = []
     monkeypatch.setattr(cores, "allowance", cores.Allowance(3, lambda *done: heard.append(done)))
-    monkeypatch.setattr(cores, "WORTH_A_FORK", 0)
+    monkeypatch.setattr(cores, "WORTH_A_FORK", 1e-12)
     return heard
 
 

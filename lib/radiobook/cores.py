@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 # macOS's system libraries are not safe in a fork, and Windows has none.
 CAN_FORK = sys.platform == "linux"
-# Less work than this, in seconds, is done sooner without a helper.
+# The seconds of work for which it pays to start one more helper.
 WORTH_A_FORK = 0.08
 
 
@@ -106,13 +106,15 @@ def _spread(
     for piece in pieces:
         done.append(function(piece))
         report(len(done), len(pieces))
-        spent, left = time.perf_counter() - start, len(pieces) - len(done)
-        if CAN_FORK and min(cores, left) > 1 and spent * left / len(done) > WORTH_A_FORK:
+        left = len(pieces) - len(done)
+        seconds_left = (time.perf_counter() - start) * left / len(done)
+        ways = min(cores, left, 1 + int(seconds_left / WORTH_A_FORK))
+        if CAN_FORK and ways > 1:
             break
     else:
         return done
 
-    rest, ways = pieces[len(done) :], min(cores, left)
+    rest = pieces[len(done) :]
     helpers: list[Fork[Any]] = [
         Fork(partial(list, map(function, rest[k::ways]))) for k in range(1, ways)
     ]

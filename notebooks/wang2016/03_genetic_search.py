@@ -205,8 +205,10 @@ def winning_fitness(run):
 
 
 tried = sorted({k for k in sizes if k <= len(pool)} | {size})
-runs = list(product(tried, range(seed, seed + repeats)))
-by_size = pd.DataFrame(runs, columns=["size", "seed"]).assign(fitness=spread(winning_fitness, runs))
+plans = list(product(tried, range(seed, seed + repeats)))
+by_size = pd.DataFrame(plans, columns=["size", "seed"]).assign(
+    fitness=spread(winning_fitness, plans)
+)
 
 # %% tags=["hide-input"]
 ax = plots.axes(xlabel="Number of predictors", ylabel="Fitness of the winner")

@@ -171,6 +171,7 @@ page.figure(
 # paper's number *can* arise in this way, and not that it did. We also run the usual defaults.
 
 # %%
+# LeastSquares is ordinary linear regression.
 models = {"svr": TunedSVR(costs, gammas, epsilon, seed=seed), "linear": LeastSquares()}
 
 # %% [markdown]

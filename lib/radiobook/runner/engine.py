@@ -79,7 +79,8 @@ class KernelEngine(Engine):
             kernel.send((start, options["scheduler"]))
             kernel.receive()
             for count, (heading, cell) in enumerate(code, 1):
-                report(place := f"cell {count} of {len(code)}" + f", {heading}" * bool(heading))
+                place = f"cell {count} of {len(code)}{heading and ', '}{heading}"
+                report(place)
                 nb_man.cell_start(cell)
                 cell.execution_count = count
                 kernel.send((cell.source, kernels.share))

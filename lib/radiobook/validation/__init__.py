@@ -1,7 +1,7 @@
 """Honest estimates for any scikit-learn pipeline: folds, nulls, baselines and intervals.
 
-Folds and shuffles run through joblib, so `joblib.parallel_config` spreads them over cores or a
-Dask cluster. Every random draw is made before the work is handed out: the result is the same for
+Outside the runner, `joblib.parallel_config` spreads folds and shuffles over cores or a Dask
+cluster. Every random draw is made before the work is handed out: the result is the same for
 any number of jobs.
 """
 
