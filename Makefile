@@ -1,9 +1,10 @@
 EDITION ?= offline
-PYTHON ?= python3
+NEEDED := $(shell cat .python-version)
+PYTHON ?= $(if $(shell command -v python$(NEEDED)),python$(NEEDED),python3)
 # Prints the version, or one line on why it will not do.
-VERSION := import sys; v = sys.version_info[:2]; \
-	print(*v, sep=".") if (3, 11) <= v < (3, 15) else \
-	sys.exit("radiobook needs Python 3.11 to 3.14, not %d.%d. Try: make PYTHON=python3.12" % v)
+VERSION := import sys; v = "%d.%d" % sys.version_info[:2]; \
+	print(v) if v == "$(NEEDED)" else \
+	sys.exit("radiobook needs Python $(NEEDED), not %s. Install it, or name it: make PYTHON=PATH" % v)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -38,11 +39,9 @@ findings: .venv/installed
 	$(BIN)/radiobook build --edition public
 	$(BIN)/python -m tools.refresh_findings _build/claims.csv
 
-# A PYTHON that you name replaces an environment made with another version.
-ifeq ($(origin PYTHON),command line)
-ifneq ($(shell $(PYTHON) -c '$(VERSION)' 2>&1),$(shell $(BIN)/python -c '$(VERSION)' 2>&1))
+# An environment that was made with another version is replaced.
+ifneq ($(shell $(BIN)/python -c '$(VERSION)' 2>&1),$(NEEDED))
 .PHONY: .venv/pyvenv.cfg
-endif
 endif
 
 .venv/pyvenv.cfg:

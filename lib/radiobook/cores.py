@@ -13,10 +13,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 # macOS's system libraries are not safe in a fork, and Windows has none.
 CAN_FORK = sys.platform == "linux"
@@ -40,7 +37,7 @@ class Allowance:
 allowance = Allowance()
 
 
-class Fork(Generic[Result]):
+class Fork[Result]:
     """`work` in a copy of this process, which starts at once."""
 
     def __init__(self, work: Callable[[], Result]) -> None:
@@ -71,7 +68,7 @@ class Fork(Generic[Result]):
             self.result()
 
 
-def spread(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def spread[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`function` of each item, in order, on the cores that `radiobook run` grants.
 
     The function may run in another process, so it must show nothing, and change nothing that is
@@ -88,7 +85,9 @@ def spread(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
         allowance.report = outer
 
 
-def spread_or_send(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def spread_or_send[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> list[Result]:
     """`spread`, for work that is worth sending to other processes or machines if joblib says so."""
     if allowance.cores is not None:
         return spread(function, items)

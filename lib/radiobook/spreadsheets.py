@@ -12,7 +12,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 DIGITS = "%.10g"
 
 
-def to_csv(frame: "pd.DataFrame", index: bool = True) -> str:
+def to_csv(frame: pd.DataFrame, index: bool = True) -> str:
     """The frame as CSV. Text that a spreadsheet would run as a formula gets a leading quote."""
     safe = frame.rename(index=_as_text, columns=_as_text)
     safe = safe.rename_axis(index=[_as_text(name) for name in frame.index.names])

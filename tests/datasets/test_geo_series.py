@@ -208,7 +208,7 @@ def test_characteristics_are_read_by_key_wherever_they_stand(server):
     ],
 )
 def test_the_papers_cohorts_know_their_survival_fields(server, stem, text, dead, alive, months):
-    cells = map(text.format, (100, 200, 300, 400), (dead, alive, dead, dead))
+    cells = map(text.format, (100, 200, 300, 400), (dead, alive, dead, dead), strict=True)
     publish(server, stem, matrix(characteristics=[list(cells)]))
     cohort = datasets.clinical(stem.partition("-")[0])
     assert list(cohort.data["event"]) == [1, 0, 1, 1]

@@ -40,7 +40,7 @@ def test_every_name_on_the_api_page_imports():
     for name in (HERE / "api_names.txt").read_text().split():
         try:
             pkgutil.resolve_name(name)
-        except (ImportError, AttributeError):
+        except ImportError, AttributeError:
             missing.append(name)
     assert missing == []
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
-Content = TypeVar("Content")
 Origin = Literal["real", "simulated", "own"]
 
 
 @dataclass(frozen=True)
-class Dataset(Generic[Content]):
+class Dataset[Content]:
     """Checked data with its origin.
 
     Attributes:

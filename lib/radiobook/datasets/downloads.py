@@ -148,7 +148,7 @@ def _check_archive(path: Path) -> None:
             from_the_start = any(member.header_offset == 0 for member in archive.infolist())
             if from_the_start and archive.testzip() is None:
                 return
-    except (zipfile.BadZipFile, zlib.error, EOFError):
+    except zipfile.BadZipFile, zlib.error, EOFError:
         pass
     raise InputError("It is damaged, cut short, or not a zip archive.")
 

@@ -68,7 +68,7 @@ def outline(matrix: Path) -> tuple[str, list[str]]:
                     ended = True
                 elif not ended and (rows or line.startswith("!series_matrix_table_begin")):
                     rows.append(line.partition("\t")[0].strip('" \r\n'))
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         ended = False
     if not (platform and ended):
         raise InputError(f"{matrix.name} is damaged, cut short, or not a series matrix.")

@@ -138,7 +138,7 @@ def _stored(path: Path) -> Any:
         sound = stored is None or (
             stored.genes.index.is_unique and np.isfinite(stored.genes.to_numpy(float)).all()
         )
-    except (ValueError, KeyError, TypeError, OSError):
+    except ValueError, KeyError, TypeError, OSError:
         sound = False
     if not sound:
         raise InputError(

@@ -45,7 +45,7 @@ def _write(loaded: Loaded, path: Path) -> None:
 def _read(path: Path) -> Loaded | None:
     try:
         table = pd.read_parquet(path)
-    except (OSError, ValueError):  # absent or damaged
+    except OSError, ValueError:  # absent or damaged
         return None
     attrs, table.attrs = table.attrs, {}
     return Loaded(table.T if attrs["transposed"] else table, attrs["notes"])

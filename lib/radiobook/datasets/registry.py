@@ -128,7 +128,7 @@ def own_path(value: str | Path) -> Path | None:
     try:
         path = Path(value).expanduser()
         return path.resolve() if path.exists() else None
-    except (OSError, RuntimeError):  # too long for a path, or ~ of an unknown user
+    except OSError, RuntimeError:  # too long for a path, or ~ of an unknown user
         return None
 
 

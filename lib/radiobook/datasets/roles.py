@@ -6,7 +6,7 @@ every table, samples are rows. `sheet` names the sheet to read if a workbook lea
 
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -29,7 +29,7 @@ from radiobook.tidy.response import tidy_response
 from radiobook.tidy.samples import tidy_samples
 from radiobook.tidy.sheet_choice import from_one_sheet
 
-Source: TypeAlias = str | Path | pd.DataFrame
+type Source = str | Path | pd.DataFrame
 
 
 def expression(

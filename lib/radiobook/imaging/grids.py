@@ -100,7 +100,7 @@ def match_grid(mask: sitk.Image, image: sitk.Image) -> sitk.Image:
     # A mask of the scan's own size was not cropped, so a shift would be a fault in its header.
     is_cropped = turned.GetSize() != image.GetSize()
     first = np.array(image.TransformPhysicalPointToIndex(turned.GetOrigin())) * is_cropped
-    box = tuple(map(slice, first.tolist(), (first + turned.GetSize()).tolist()))[::-1]
+    box = tuple(map(slice, first.tolist(), (first + turned.GetSize()).tolist(), strict=True))[::-1]
     shift = np.linalg.norm(corners(turned) - corners(image, box), axis=1).max()
     if shift > 0.25 * min(image.GetSpacing()):
         raise ValueError(

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from radiobook.wording import counted, listing
 
-Line: TypeAlias = tuple[int, str]
+type Line = tuple[int, str]
 REMARK = (
     r"(?:[*†‡#]+ ?\w+ \w|(?:note|source|abbreviation|legend|footnote)s?: )"
     r'(?!.*[,;\t|]"?-?\d)'  # with a cell of numbers, it is a row

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 from bs4 import UnicodeDammit
@@ -57,7 +56,7 @@ class Sheet:
         return filled_lines(self.name, self.text)
 
 
-Source: TypeAlias = Path | pd.DataFrame | Sheet
+type Source = Path | pd.DataFrame | Sheet
 
 
 def open_sheets(source: Source) -> list[Sheet]:

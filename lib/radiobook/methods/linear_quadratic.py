@@ -29,7 +29,7 @@ class PoissonFit:
     df: int
 
     @classmethod
-    def of(cls, design: np.ndarray, counts: np.ndarray, exposure: np.ndarray) -> "PoissonFit":
+    def of(cls, design: np.ndarray, counts: np.ndarray, exposure: np.ndarray) -> PoissonFit:
         """Newton's method from a flat curve, halving any step that lowers the likelihood."""
 
         def misfit(coef: np.ndarray) -> float:

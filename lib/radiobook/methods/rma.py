@@ -22,7 +22,7 @@ class Background:
     rate: float
 
     @classmethod
-    def of(cls, intensities: np.ndarray) -> "Background":
+    def of(cls, intensities: np.ndarray) -> Background:
         """Estimate it from the peak of the intensities, below which nearly all is noise."""
         values = np.sort(intensities)
         mean = _mode(values[values < _mode(values)])

@@ -14,7 +14,7 @@ class _Branch:
 
     size: int
     leaves: list[int] = field(default_factory=list)
-    clusters: list["_Branch"] = field(default_factory=list)
+    clusters: list[_Branch] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

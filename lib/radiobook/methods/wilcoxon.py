@@ -135,7 +135,9 @@ def _exact_p(genes: NDArray[np.float64], group: NDArray[np.bool_]) -> NDArray[np
     _fill_ranks(genes, ranks, patterns)
     sums, p, order = ranks[:, group].sum(axis=1), np.empty(len(genes)), np.argsort(patterns)
     for alike in np.split(order, np.flatnonzero(np.diff(patterns[order])) + 1) if len(p) else ():
-        p[alike] = _two_sided(_sum_distribution(np.sort(ranks[alike[0]]), group.sum()))[sums[alike]]
+        p[alike] = _two_sided(_sum_distribution(np.sort(ranks[alike[0]]), int(group.sum())))[
+            sums[alike]
+        ]
     return p
 
 

@@ -23,7 +23,7 @@ class _Quoted:
     def __init__(self, claims: pd.DataFrame, id: str, *where: str) -> None:
         self._claims, self._id, self._where = claims, id, where
 
-    def __getitem__(self, where: str) -> "_Quoted":
+    def __getitem__(self, where: str) -> _Quoted:
         protocol, _, variant = where.partition("|")
         return _Quoted(self._claims, self._id, protocol or "as_published", variant)
 

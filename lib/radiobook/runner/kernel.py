@@ -42,14 +42,14 @@ class Kernel:
         try:
             self._process.stdin.write(pickle.dumps(request))
             self._process.stdin.flush()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise KernelDied from None
 
     def receive(self) -> Any:
         assert self._process.stdout
         try:
             return pickle.load(self._process.stdout)
-        except (EOFError, ValueError, pickle.UnpicklingError):
+        except EOFError, ValueError, pickle.UnpicklingError:
             raise KernelDied from None
 
     def kill(self) -> None:

@@ -110,7 +110,7 @@ def read_state(path: Path) -> dict[str, Any]:
     """One of an output folder's own lists, which is empty at first."""
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(f"'{path}' is damaged. Choose another --out.") from None
 
 

@@ -20,7 +20,7 @@ def outcomes(
     labels: Mapping[str, str],
     progress: Progress,
     scheduler: str | None = None,
-) -> Generator[tuple[str, Outcome], None, None]:
+) -> Generator[tuple[str, Outcome]]:
     """Each job's key and outcome, as it finishes. Leaving early stops the rest.
 
     `workers` are this machine's kernels, or a cluster's executor.

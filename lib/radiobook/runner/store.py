@@ -127,7 +127,7 @@ def read_run(path: Path) -> Notebook | None:
         if "digest" not in stamp:
             return _from_first_release(notebook)
         return notebook if stamp["digest"] == digest(notebook["cells"]) else None
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError, AttributeError:
         return None
 
 

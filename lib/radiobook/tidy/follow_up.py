@@ -1,7 +1,6 @@
 """How long each patient was followed: by a time with a unit, two such times, or dates."""
 
 import re
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -25,7 +24,7 @@ from radiobook.wording import counted, listing
 
 # The columns that give a follow-up: times, or a starting date and then end dates. A patient's
 # first filled time, or end date, counts.
-Clock: TypeAlias = tuple[str, ...]
+type Clock = tuple[str, ...]
 
 DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 START = r"diagnos\w+|dx|start|surgery|operation|entry|enrol\w*|random\w*|baseline|treatment|rt"

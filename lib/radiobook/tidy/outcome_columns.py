@@ -1,7 +1,6 @@
 """Choose a table's time and event as a pair, from one endpoint, or ask which they are."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from radiobook.errors import InputError, OtherKindOfTable
 from radiobook.tidy.clinical_formats import FORMATS, ClinicalFormat
@@ -22,7 +21,6 @@ from radiobook.tidy.follow_up import Clock, clocks, date_clocks, read_follow_up,
 from radiobook.tidy.sample_tables import SampleTable, said
 from radiobook.wording import listing
 
-Column = TypeVar("Column", str, Clock)
 # A column such as "recurrence" is the event of any of these.
 ENDED_BY_RELAPSE = (RELAPSE, "disease-free survival", "progression-free survival")
 
@@ -123,7 +121,7 @@ def _fitting(
 ) -> tuple[list[Clock], list[str]]:
     """The times and the events that may belong to an endpoint."""
 
-    def of(columns: dict[Column, str], *kinds: str) -> list[Column]:
+    def of[Column: (str, Clock)](columns: dict[Column, str], *kinds: str) -> list[Column]:
         return [column for column, kind in columns.items() if kind in kinds]
 
     if endpoint not in (OVERALL, UNNAMED):

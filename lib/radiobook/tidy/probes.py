@@ -45,7 +45,7 @@ class _Column:
     def read(self, cell: str) -> str:
         return _numbers(cell) if self.numeric else _names(cell)
 
-    def agreement(self, other: "_Column") -> float:
+    def agreement(self, other: _Column) -> float:
         """The share of rows in which both name the same gene, of those in which both name one."""
         same = [a == b for a, b in zip(self.genes, other.genes, strict=True) if a and b]
         return sum(same) / len(same) if same else math.nan

@@ -78,7 +78,7 @@ class SampleTable:
         self,
         standard: str,
         rivals: list[str],
-        convert: Callable[["SampleTable", str], pd.Series],
+        convert: Callable[[SampleTable, str], pd.Series],
         tolerance: float = 0,
     ) -> str | None:
         """The column to take as `standard`: the one so called, or any of rivals that agree."""
@@ -113,11 +113,11 @@ class SampleTable:
             )
         return heading
 
-    def scratch(self) -> "SampleTable":
+    def scratch(self) -> SampleTable:
         """The table for a trial reading, which leaves no notes."""
         return replace(self, notes=[], headings={}, coding={})
 
-    def rows(self, keep: pd.Series) -> "SampleTable":
+    def rows(self, keep: pd.Series) -> SampleTable:
         return replace(self, cells=self.cells[keep.to_numpy()], places=self.places[keep.to_numpy()])
 
     def refuse_repeats(self, names: Iterable[str], how: str) -> None:

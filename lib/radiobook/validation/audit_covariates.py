@@ -96,7 +96,7 @@ def strata_of(design: np.ndarray, target: np.ndarray, groups: np.ndarray) -> np.
     cell = np.unique((expected / target.std()).round(6), return_inverse=True)[1]
     first = np.unique(groups, return_index=True)[1]
     strata, stratum, filled, remaining = [], 0, 0, len(first)
-    for size in np.bincount(cell[first]):
+    for size in np.bincount(cell[first]).tolist():
         if min(filled, 2 * remaining) >= SMALLEST_STRATUM:
             stratum, filled = stratum + 1, 0
         strata.append(stratum)

@@ -124,7 +124,7 @@ def prepare(
 def _read_expression(X: Any) -> pd.DataFrame:
     try:
         values = np.array(X, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("The expression table must hold numbers only.") from None
     if values.ndim != 2 or not values.size:
         raise InputError("The expression table must have samples in rows and genes in columns.")

@@ -29,7 +29,7 @@ class Model(Protocol):
         """
         ...
 
-    def adjusted(self, design: np.ndarray) -> "Model":
+    def adjusted(self, design: np.ndarray) -> Model:
         """The model that looks for what the covariates in `design` leave unexplained."""
         ...
 
@@ -48,7 +48,7 @@ class RidgeRecipe:
         self._rough_squares = self._rough**2
         self.design = np.ones((len(values), 1))
 
-    def adjusted(self, design: np.ndarray) -> "RidgeRecipe":
+    def adjusted(self, design: np.ndarray) -> RidgeRecipe:
         """The same, after each fold has regressed the covariates out of genes and outcome."""
         other = copy(self)
         other.design = design
@@ -127,7 +127,7 @@ class GivenWeights:
     outcome: Outcome
     in_units: bool
 
-    def adjusted(self, design: np.ndarray) -> "GivenWeights":
+    def adjusted(self, design: np.ndarray) -> GivenWeights:
         return replace(self, in_units=False)
 
     def predict(

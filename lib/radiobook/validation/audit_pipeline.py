@@ -26,7 +26,7 @@ class UserPipeline:
         if is_classifier(self.estimator) and self.outcome.kind != "binary":
             raise InputError(f"A classifier cannot predict a {self.outcome.kind} outcome.")
 
-    def adjusted(self, design: np.ndarray) -> "UserPipeline":
+    def adjusted(self, design: np.ndarray) -> UserPipeline:
         return self
 
     def predict(

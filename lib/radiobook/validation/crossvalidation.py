@@ -33,7 +33,7 @@ class HeldOut:
     folds: Folds
     kept: list[Any] = field(default_factory=list)
 
-    def averaged(self) -> "HeldOut":
+    def averaged(self) -> HeldOut:
         """The same, with each sample's predictions averaged into a single repeat."""
         return replace(self, predictions=self.predictions.mean(axis=0, keepdims=True))
 
@@ -50,7 +50,7 @@ class HeldOut:
         return Estimate.of_draws(self._draws(metric), self.value(metric))
 
     def gain_over(
-        self, other: "HeldOut", metric: Metric, greater_is_better: bool | None = None
+        self, other: HeldOut, metric: Metric, greater_is_better: bool | None = None
     ) -> Estimate:
         """How much better this is than `other`, paired by sample. Positive is always better.
 

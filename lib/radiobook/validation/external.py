@@ -117,7 +117,7 @@ class Validation:
 
     def against(
         self, expression: Mapping[str, pd.DataFrame], markers: Sequence[str]
-    ) -> "Rival | None":
+    ) -> Rival | None:
         """Set the score against the mean of some standardised genes, where enough are measured."""
         weights = pd.Series(1.0, sorted(markers))
         tables = {

@@ -19,7 +19,7 @@ class Estimate:
     high: float
 
     @classmethod
-    def of_draws(cls, draws: ArrayLike, value: float | None = None) -> "Estimate":
+    def of_draws(cls, draws: ArrayLike, value: float | None = None) -> Estimate:
         """The central 95% of `draws`, around `value` or else their median. NaN is left out."""
         values = np.asarray(draws, dtype=float)
         values = values[np.isfinite(values)]

@@ -40,7 +40,7 @@ class Protocols:
     rivals: Mapping[str, HeldOut] = field(default_factory=dict)
     permutation: Mapping[str, float] = field(default_factory=dict)
 
-    def scored_by(self, metric: Metric) -> "Protocols":
+    def scored_by(self, metric: Metric) -> Protocols:
         """The same predictions under another metric."""
         if not all(isinstance(run, HeldOut) for run in (self.published, *self.shuffled)):
             raise TypeError("A bare score cannot be scored again. Give predictions, as HeldOut.")

@@ -78,7 +78,7 @@ class Patients:
         y, ranks = self.is_psp.astype(float), sign * self.values[gene].rank().to_numpy()
         return confounder(HeldOut(y, ranks[None], make_folds(y, None)), self.nuisance)
 
-    def also_in(self, other: "Patients") -> pd.Index:
+    def also_in(self, other: Patients) -> pd.Index:
         """The patients who share a name or a profile with one of `other`."""
         if (self.measured.origin == "simulated") != (other.measured.origin == "simulated"):
             return self.values.index[:0]
