@@ -40,7 +40,7 @@ findings: .venv/installed
 	$(BIN)/python -m tools.refresh_findings _build/claims.csv
 
 # An environment that was made with another version is replaced.
-ifneq ($(shell $(BIN)/python -c '$(VERSION)' 2>&1),$(NEEDED))
+ifneq ($(shell $(BIN)/python -c '$(VERSION)' 2>/dev/null || true),$(NEEDED))
 .PHONY: .venv/pyvenv.cfg
 endif
 

@@ -37,13 +37,18 @@ class Allowance:
 allowance = Allowance()
 
 
+def fork() -> int:
+    """`os.fork`, without its warning: the only other threads are Arrow's, which allow for forks."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return os.fork()
+
+
 class Fork[Result]:
     """`work` in a copy of this process, which starts at once."""
 
     def __init__(self, work: Callable[[], Result]) -> None:
         reading, writing = os.pipe()
-        with warnings.catch_warnings(action="ignore"):  # Of Arrow's idle threads.
-            self._pid = os.fork()
+        self._pid = fork()
         if not self._pid:
             try:
                 os.close(reading)

@@ -16,7 +16,7 @@ def test_linear_and_logistic_models_equal_scikit_learn():
     y = TRAIT[TRAIN]
     linear = LinearRegression().fit(X[TRAIN], y).predict(X)
     assert linear_predictor(X, TRAIN, y, "continuous") == pytest.approx(linear)
-    logistic = LogisticRegression(C=1e9, tol=1e-9).fit(X[TRAIN], y > 0).decision_function(X)
+    logistic = LogisticRegression(alpha=0, tol=1e-9).fit(X[TRAIN], y > 0).decision_function(X)
     assert linear_predictor(X, TRAIN, 1.0 * (y > 0), "binary") == pytest.approx(logistic, abs=5e-3)
 
 

@@ -137,9 +137,10 @@ def test_bare_jupyter_book_runs_a_chapter_and_radiobook_can_follow_it(tmp_path):
     run("run", FIRST, "--out", tmp_path / "_build")
 
 
-def test_a_long_temporary_folder_does_not_stop_a_run(tmp_path):
+def test_a_long_temporary_folder_does_not_disturb_a_run(tmp_path):
     (deep := tmp_path / ("x" * 110)).mkdir()
-    run("run", FIRST, "--out", tmp_path / "out", env=os.environ | {"TMPDIR": str(deep)})
+    output = run("run", FIRST, "--out", tmp_path / "out", env=os.environ | {"TMPDIR": str(deep)})
+    assert "Warning" not in output
     assert (tmp_path / "out" / "html" / "index.html").exists()
 
 

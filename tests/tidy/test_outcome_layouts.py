@@ -21,7 +21,7 @@ COLUMNS = {
     "death": np.where(DEAD, DAYS, np.nan),
     "last": DAYS - 20 * DEAD,
     "start": START.strftime("%Y-%m-%d"),
-    "earlier": (START - pd.Timedelta(days=200)).strftime("%Y-%m-%d"),
+    "earlier": (START - pd.Timedelta(200, "D")).strftime("%Y-%m-%d"),
     "end": END,
     "died": np.where(DEAD, END, ""),
     "t": [3, 17, 5, 20, 9, 14],

@@ -14,7 +14,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, BinaryIO
 
-from radiobook.cores import CAN_FORK, allowance
+from radiobook.cores import CAN_FORK, allowance, fork
 
 SECONDS_BETWEEN_REPORTS = 0.5
 
@@ -39,7 +39,7 @@ def serve() -> None:
             _warm_up()
         gc.freeze()
         _reply(replies, None)
-        if not CAN_FORK or not (child := os.fork()):
+        if not CAN_FORK or not (child := fork()):
             _run_notebook(shell, scheduler, requests, replies)
             os._exit(0)
         if os.waitpid(child, 0)[1]:

@@ -37,7 +37,7 @@ def read_dates(table: SampleTable, headings: list[str]) -> pd.DataFrame:
 
     def parse(at: int, cell: str) -> pd.Timestamp:
         if re.fullmatch(r"\d{5}", cell):
-            return pd.Timestamp(EXCEL_EPOCH) + pd.Timedelta(days=int(cell))
+            return pd.Timestamp(EXCEL_EPOCH) + pd.Timedelta(int(cell), "D")
         first = bool(day_first and at in parts.index)
         return pd.to_datetime(
             cell, dayfirst=first, format="mixed", errors="coerce", utc=True
