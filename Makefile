@@ -6,6 +6,8 @@ VERSION := import sys; v = "%d.%d" % sys.version_info[:2]; \
 	print(v) if v == "$(NEEDED)" else \
 	sys.exit("radiobook needs Python $(NEEDED), not %s. Install it, or name it: make PYTHON=PATH" % v)
 BIN := .venv/bin
+# Tests take every core already, and more threads would only wait for each other.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 .PHONY: book test test-book lint bench pairs findings
@@ -14,11 +16,11 @@ book: .venv/installed
 	$(BIN)/radiobook build --edition $(EDITION)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(PYTEST)
 
 # The slow tests. They read the site in _build, and need Chromium on PATH.
 test-book: .venv/installed-dev book
-	$(BIN)/pytest -n auto --dist worksteal -m book
+	$(PYTEST) -m book
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

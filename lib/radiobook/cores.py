@@ -37,6 +37,14 @@ class Allowance:
 allowance = Allowance()
 
 
+def use_one_thread() -> None:
+    """In Jupyter too, do linear algebra as the runner does. On small matrices it is quicker."""
+    if allowance.cores is None:
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1, "blas")
+
+
 def fork() -> int:
     """`os.fork`, without its warning: the only other threads are Arrow's, which allow for forks."""
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):

@@ -399,8 +399,8 @@ for claim, protocol, column, note in (
     ("qian_svm_accuracy", "nested", "nested accuracy", meaningless),
     ("qian_svm_auc", "shuffled", "auc", meaningless),
 ):
-    spread = Estimate.of_draws(trials[column])
-    page.claim(claim, spread, protocol, RANDOM_LABELS, note=note, data=real)
+    typically = Estimate.of_draws(trials[column])
+    page.claim(claim, typically, protocol, RANDOM_LABELS, note=note, data=real)
 page.claim("qian_svm_accuracy", 12 / 17, "baseline", RANDOM_LABELS, data=real)
 page.ledger()
 

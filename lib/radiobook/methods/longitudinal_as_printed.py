@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cholesky, qr, solve_triangular
+from threadpoolctl import threadpool_limits
 
 from radiobook.methods.longitudinal import Array, checked, gene_basis
 
@@ -17,6 +18,8 @@ def random_start(X: ArrayLike, Y: ArrayLike, seed: int | list[int]) -> Array:
     return basis @ np.random.default_rng(seed).normal(size=shape)
 
 
+# NumPy and SciPy each have a pool of threads, and on matrices this small the two only collide.
+@threadpool_limits.wrap(limits=1)
 def algorithm_1(
     X: ArrayLike,
     Y: ArrayLike,

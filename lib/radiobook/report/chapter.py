@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from radiobook import datasets
 from radiobook.bibliography import reference_list
 from radiobook.chapters import ChapterSource
+from radiobook.cores import use_one_thread
 from radiobook.datasets.audit_study import heading_of
 from radiobook.datasets.dataset import Dataset
 from radiobook.errors import InputError
@@ -86,6 +87,7 @@ class Chapter:
         if isinstance(earlier, Chapter) and earlier._name == name:
             self._run = earlier._run
         style.apply()
+        use_one_thread()
         show_refusals_as_messages()
         markup.show("", "", kind="parameters", values=self._values)
         if note := changes_note(changed_settings(self._parameters, namespace)):
