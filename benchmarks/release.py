@@ -28,6 +28,8 @@ COMMANDS = {
     "run foundations/01 -p response response.csv": ["usual"],
 }
 TURNS = 3
+# A tenth of the search, for those who cannot wait an hour for the whole.
+A_TENTH = " -p generations 10 -p subsets 10000"
 
 
 @contextmanager
@@ -82,5 +84,7 @@ def cold_build() -> Iterator[dict[str, Any]]:
 def large_search() -> Iterator[dict[str, Any]]:
     with _beside_the_release() as (folder, sources):
         write_files(folder, *SIZES["samples"], seed=1)
-        turn = [_timed(f"run wang2016/03 {LINES}", source, folder) for source in sources]
-        yield _row("large_search", "`run wang2016/03`, samples 600", "samples", 5, [turn])
+        for counts in (A_TENTH, ""):
+            turn = [_timed(f"run wang2016/03 {LINES}{counts}", s, folder) for s in sources]
+            what = f"`run wang2016/03{counts}`, samples 600"
+            yield _row("large_search", what, "samples", 5, [turn])
