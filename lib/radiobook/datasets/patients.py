@@ -51,7 +51,7 @@ class Cohort:
     def clinical(self) -> pd.DataFrame:
         return self.sources[1].data
 
-    @property
+    @cached_property
     def y(self) -> np.ndarray:
         """Two columns: time and event."""
         return self.clinical[["time", "event"]].to_numpy(dtype=float)

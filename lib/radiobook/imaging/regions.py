@@ -49,10 +49,16 @@ def _count_hits(wall: np.ndarray, directions: np.ndarray) -> np.ndarray:
     for dk, dj, di in directions:
         for k in range(slices) if dk <= 0 else range(slices - 1, -1, -1):
             for j in range(rows) if dj <= 0 else range(rows - 1, -1, -1):
-                for i in range(columns) if di <= 0 else range(columns - 1, -1, -1):
-                    hit = wall[k, j, i] | meets[k + 1 + dk, j + 1 + dj, i + 1 + di]
-                    meets[k + 1, j + 1, i + 1] = hit
-                    hits[k, j, i] += hit
+                row, walls, counts = meets[k + 1, j + 1, 1:], wall[k, j], hits[k, j]
+                ahead = meets[k + 1 + dk, j + 1 + dj, 1 + di :]
+                if di > 0 and not (dk or dj):
+                    for i in range(columns - 1, -1, -1):
+                        row[i] = walls[i] | ahead[i]
+                else:  # Only this order can be vectorised.
+                    for i in range(columns):
+                        row[i] = walls[i] | ahead[i]
+                for i in range(columns):
+                    counts[i] += row[i]
     return hits
 
 

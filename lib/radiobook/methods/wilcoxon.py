@@ -1,5 +1,6 @@
 """The Wilcoxon rank-sum test for many genes at once, exact even when values are tied."""
 
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -129,15 +130,19 @@ def _two_sided(probability: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.minimum(2 * smaller_tail, 1.0)
 
 
+@lru_cache(maxsize=4096)  # Every shuffle and fold meets much the same ties.
+def _p_of_each_sum(ranks: tuple[int, ...], size: int) -> NDArray[np.float64]:
+    return _two_sided(_sum_distribution(np.array(ranks), size))
+
+
 def _exact_p(genes: NDArray[np.float64], group: NDArray[np.bool_]) -> NDArray[np.float64]:
     """Genes with the same pattern of ties have the same null distribution: count it once."""
     ranks, patterns = np.empty(genes.shape, np.int64), np.zeros(len(genes), np.int64)
     _fill_ranks(genes, ranks, patterns)
     sums, p, order = ranks[:, group].sum(axis=1), np.empty(len(genes)), np.argsort(patterns)
+    size = int(group.sum())
     for alike in np.split(order, np.flatnonzero(np.diff(patterns[order])) + 1) if len(p) else ():
-        p[alike] = _two_sided(_sum_distribution(np.sort(ranks[alike[0]]), int(group.sum())))[
-            sums[alike]
-        ]
+        p[alike] = _p_of_each_sum(tuple(sorted(ranks[alike[0]].tolist())), size)[sums[alike]]
     return p
 
 

@@ -12,6 +12,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import Image, display
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from radiobook.records import KEY, download_link, file_record
 from radiobook.report import markup, style
@@ -34,11 +35,14 @@ def figure_files(
     # Lay the figure out once, and not again for each format.
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
+    box = figure.get_tightbbox()
     if simulated:
-        stamp = {"color": style.RED, "weight": "bold", "size": 9, "ha": "right", "va": "bottom"}
-        top = max(1, figure.get_tightbbox().y1 / figure.get_figheight())
-        figure.text(1, top + 0.01, "SIMULATED DATA", fontdict=stamp)
-    box = figure.get_tightbbox().padded(0.1)
+        look = {"color": style.RED, "weight": "bold", "size": 9, "ha": "right", "va": "bottom"}
+        top = max(1, box.y1 / figure.get_figheight())
+        stamp = figure.text(1, top + 0.01, "SIMULATED DATA", fontdict=look)
+        inches = stamp.get_window_extent().transformed(figure.dpi_scale_trans.inverted())
+        box = Bbox.union([box, inches])
+    box = box.padded(0.1)
     files = {}
     _drop_layout_tables()
     # After each save, Matplotlib gives a figure with no layout the style's.
