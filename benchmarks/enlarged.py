@@ -18,8 +18,11 @@ PEOPLE, MEASURED = {"donor", "patient", "line"}, {"SF2", "response", "months", "
 _seconds_enlarging, _loaded = 0.0, set()
 
 
-def enlarge(axis: str) -> None:
-    """`axis` is "samples" or "genes". A simulation still starts from the usual data."""
+def enlarge(axis: str, new_scans: bool) -> None:
+    """`axis` is "samples" or "genes". A simulation still starts from the usual data.
+
+    Without `new_scans`, further patients share the outlines that are already in the cache.
+    """
     usual = loading._from_entry
 
     def larger(entry: Any, role: str) -> Any:
@@ -35,6 +38,8 @@ def enlarge(axis: str) -> None:
             _loaded.add(role)
         start = time.perf_counter()
         data = (_more_samples if axis == "samples" else _more_genes)(dataset.data, role)
+        if role == "scans" and new_scans:
+            data = [replace(visit, inputs=(*visit.inputs, visit.patient)) for visit in data]
         _seconds_enlarging += time.perf_counter() - start
         return replace(dataset, data=data)
 
@@ -50,9 +55,7 @@ def report() -> None:
 def _more_samples(data: Any, role: str) -> Any:
     if role == "scans":
         return [
-            replace(visit, patient=_name(visit.patient, k), inputs=(*visit.inputs, k))
-            for k in range(TIMES)
-            for visit in data
+            replace(visit, patient=_name(visit.patient, k)) for k in range(TIMES) for visit in data
         ]
     if not isinstance(data, pd.DataFrame):
         return data

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import sys
 import tempfile
 import threading
 import time
@@ -21,12 +22,12 @@ from radiobook.runner.engine import execute
 from radiobook.runner.kernel import Kernels
 from radiobook.runner.settings import Job
 
-LIMIT_SECONDS = 300
+LIMIT_SECONDS = 240
 COLUMNS = ["name", *(f"{size}_{what}" for size in SIZES for what in ("seconds", "gb"))]
 COMMANDS = {
     "score expression.csv --out OUT.csv": SIZES,
     "audit --expression expression.csv --response response.csv --out OUT": SIZES,
-    "validate --model yard_auc --cohorts cohorts.csv --out OUT": SIZES,
+    "validate --model paik-16 --cohorts cohorts.csv --out OUT": SIZES,
     "run zhang2014/01 -p expression expression.csv -p response response.csv --out OUT": SIZES,
     "sweep foundations/02 grid.yml --out OUT": ["usual"],
     "course --out OUT": ["usual"],
@@ -97,12 +98,14 @@ def _chapter_rows() -> Iterator[dict[str, str]]:
         yield from (rows[chapter].result() for chapter in all_chapters())
 
 
-def chapter_cost(chapter: ChapterSource, size: str) -> tuple[float, float] | None:
-    """Seconds and peak GB at the default counts, without exercises. None past the time limit."""
+def chapter_cost(chapter: ChapterSource, size: str) -> tuple[float, float] | str:
+    """Seconds and peak GB at the default counts, without exercises. Or why there are none."""
     text = chapter.script.read_text("utf-8").partition("# %% [markdown]\n# ## Exercises")[0]
     head, mark, rest = text.partition('# %% tags=["parameters"]')
     start = f"import sys\nsys.path.append({str(Path(__file__).parents[1])!r})\n"
-    start += "from benchmarks import enlarged\n" + f"enlarged.enlarge({size!r})" * (size != "usual")
+    start += "from benchmarks import enlarged\n"
+    if size != "usual":
+        start += f"enlarged.enlarge({size!r}, new_scans={'morphology' in chapter.name})"
     with tempfile.TemporaryDirectory() as folder, closing(Kernels(cores=1)) as kernels:
         script = Path(folder, "chapter.py")
         script.write_text(f"{head}# %%\n{start}\n\n{mark}{rest}\n# %%\nenlarged.report()", "utf-8")
@@ -112,9 +115,10 @@ def chapter_cost(chapter: ChapterSource, size: str) -> tuple[float, float] | Non
         outcome = execute(job, kernels)
         limit.cancel()
     if (seconds := time.perf_counter() - began) >= LIMIT_SECONDS:
-        return None
+        return f"over {LIMIT_SECONDS}"
     if outcome.failure:
-        raise RuntimeError(f"{chapter.name}, {size}: {outcome.failure}")
+        print(f"{chapter.name}, {size}: {outcome.failure}", file=sys.stderr, flush=True)
+        return "failed"
     enlarging, peak = map(float, outcome.notebook.cells[-1].outputs[0].text.split())
     return seconds - enlarging, peak
 
@@ -122,6 +126,6 @@ def chapter_cost(chapter: ChapterSource, size: str) -> tuple[float, float] | Non
 def _row(name: str, costs: dict[str, Any]) -> dict[str, str]:
     cells = {"name": name}
     for size, cost in costs.items():
-        shown = [f"{value:.1f}" for value in cost] if cost else [f"over {LIMIT_SECONDS}", ""]
+        shown = [cost, ""] if isinstance(cost, str) else [f"{value:.1f}" for value in cost]
         cells |= dict(zip((f"{size}_seconds", f"{size}_gb"), shown, strict=True))
     return cells
