@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from radiobook.datasets import loading
+from radiobook.datasets import current_symbols, loading
 
 TIMES, FEW = 10, 30
 MATRICES = {"expression", "copy_number", "methylation", "arrays"}
@@ -41,7 +41,8 @@ def enlarge(axis: str, new_scans: bool) -> None:
         if role == "scans" and new_scans:
             data = [replace(visit, inputs=(*visit.inputs, visit.patient)) for visit in data]
         _seconds_enlarging += time.perf_counter() - start
-        return replace(dataset, data=data)
+        # Nothing was planted in the further lines.
+        return replace(dataset, data=data, truth={} if role == "colonies" else dataset.truth)
 
     loading._from_entry = larger
 
@@ -83,6 +84,8 @@ def _more_genes(data: Any, role: str) -> Any:
         return data
     rng, values = np.random.default_rng(0), data.to_numpy()
     copies = [values, *(values[rng.permutation(len(values))] for _ in range(1, TIMES))]
+    if data.columns.str.isdigit().all():  # Among other names, a number is no Entrez id.
+        data = data.set_axis([symbol or "" for symbol in current_symbols(data.columns)], axis=1)
     codes = pd.factorize(data.columns)[0]  # The probes of one set share a name.
     names = [f"FEATURE{k}{code:06}" for k in range(1, TIMES) for code in codes]
     return pd.DataFrame(np.hstack(copies), data.index, [*data.columns, *names], copy=False)
