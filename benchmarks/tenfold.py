@@ -60,7 +60,8 @@ class Watched(ChapterSource):
 
 
 def tenfold(out: Path) -> None:
-    """Write the table to `out`, a row at a time."""
+    """Write the table to `out`, a row at a time. A chapter that fails is an error at the end."""
+    failed = []
     with tempfile.TemporaryDirectory() as name, out.open("w", newline="", buffering=1) as stream:
         os.environ["RADIOBOOK_CACHE"] = name
         writer = csv.DictWriter(stream, COLUMNS, lineterminator="\n")
@@ -69,6 +70,10 @@ def tenfold(out: Path) -> None:
             for row in rows:
                 writer.writerow(row)
                 print(*row.values(), flush=True)
+                if "failed" in row.values():
+                    failed.append(row["name"])
+    if failed:
+        raise SystemExit(f"These failed: {', '.join(failed)}.")
 
 
 def _command_rows(folder: Path) -> Iterator[dict[str, str]]:
