@@ -18,6 +18,7 @@ def write_files(folder: Path, samples: int, genes: int, seed: int) -> None:
     trait = rng.normal(size=samples)
     values = rng.normal(size=(len(names), samples)) + rng.uniform(5, 11, (len(names), 1))
     values[:50] += trait
+    (folder / "pool.txt").write_text("\n".join(names[40:81]))  # Ten of the 41 have the signal.
     lines = pd.Index([f"S{number}" for number in range(samples)], name="sample")
     matrix = pd.DataFrame(values, pd.Index(names, name="gene"), lines)
     matrix.round(3).to_csv(folder / "expression.csv")

@@ -28,8 +28,8 @@ COMMANDS = {
     "run foundations/01 -p response response.csv": ["usual"],
 }
 TURNS = 3
-# A tenth of the search, for those who cannot wait an hour for the whole.
-A_TENTH = " -p generations 10 -p subsets 10000"
+# The paper's pool is noise in these files. With a signal, more calls are close and take longer.
+WITH_SIGNAL = " -p genes pool.txt -p generations 10 -p subsets 10000"
 
 
 @contextmanager
@@ -84,7 +84,8 @@ def cold_build() -> Iterator[dict[str, Any]]:
 def large_search() -> Iterator[dict[str, Any]]:
     with _beside_the_release() as (folder, sources):
         write_files(folder, *SIZES["samples"], seed=1)
-        for counts in (A_TENTH, ""):
-            turn = [_timed(f"run wang2016/03 {LINES}{counts}", s, folder) for s in sources]
-            what = f"`run wang2016/03{counts}`, samples 600"
+        commands = [f"run wang2016/03 {LINES}{options}" for options in ("", WITH_SIGNAL)]
+        ours, theirs = ([_timed(c, source, folder) for c in commands] for source in sources[::-1])
+        for command, *turn in zip(commands, theirs, ours, strict=True):
+            what = f"`{command.replace(f' {LINES}', '')}`, samples 600"
             yield _row("large_search", what, "samples", 5, [turn])

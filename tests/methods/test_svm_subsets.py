@@ -27,6 +27,28 @@ def test_held_out_decisions_match_libsvm(size, cost):
     np.testing.assert_allclose(scorer.accuracy(subsets), ((expected > 0) == Y).mean(axis=1))
 
 
+def predictors(kind, n, rng):
+    values = rng.normal(size=(n, 40))
+    if kind == "near copies":
+        return np.repeat(values[:, :2], 20, axis=1) + 0.01 * values
+    if kind == "three levels":
+        return np.sign(values.round())
+    return rng.standard_t(3, size=(n, 40)) + values[:, :1] if kind == "heavy tails" else values
+
+
+@pytest.mark.parametrize("kind", ["independent", "near copies", "three levels", "heavy tails"])
+@pytest.mark.parametrize(("n", "count"), [(24, 600), (60, 400), (250, 20)])
+def test_stopping_early_changes_no_accuracy(kind, n, count):
+    rng = np.random.default_rng(n)
+    values = predictors(kind, n, rng)
+    for y in (np.arange(n) % 2 == 0, values[:, 0] + rng.normal(size=n) > 0.7):
+        for size, cost in [(20, 1), (5, 1), (2, 1), (10, 30), (20, 0.1)]:
+            scorer = SubsetSVM(values, y, stratified_folds(y, 5, seed=0), cost)
+            subsets = random_subsets(40, size, count, rng)
+            in_full = ((scorer.decision_values(subsets) > 0) == y).mean(axis=1)
+            np.testing.assert_array_equal(scorer.accuracy(subsets), in_full)
+
+
 def test_random_subsets_are_uniform_and_without_repeats():
     subsets = random_subsets(41, 20, 30_000, np.random.default_rng(0))
     assert (np.diff(subsets) > 0).all()

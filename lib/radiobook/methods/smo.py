@@ -1,12 +1,16 @@
 """Sequential minimal optimisation: the solver behind every support vector machine in the book."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 TOLERANCE = 1e-3  # libsvm's stopping rule
 MAX_STEPS = 10_000_000
-INDEX_MASK = 2**20 - 1
-BLOCKED = 1e100  # stands in for infinity, which fastmath rules out
+BLOCKED = 1e30  # stands in for infinity, which fastmath rules out
+# For each precision: a mask, as wide as its floats, of the bits that hold an index; and a value
+# above one that keeps equal samples from dividing by zero.
+DOUBLE, SINGLE = (np.int64(2**20 - 1), 1 + 1e-12), (np.int32(2**13 - 1), 1 + 1e-6)
 # Problems are solved side by side while their rows, of this many values in all, fit the cache.
 VALUES_IN_CACHE = 700
 MAX_SAMPLES = 5000  # A kernel of this many takes 200 MB, and tuning holds several.
@@ -24,18 +28,19 @@ def check_kernel_size(n_samples: int) -> None:
 
 
 @njit
-def _bits(value: float) -> np.int64:
-    return np.float64(value).view(np.int64)
-
-
-@njit
-def _keyed(value: float, index: int) -> np.int64:
+def _keyed(value: Any, index: int, mask: Any, signed: bool) -> Any:
     """An integer that sorts as `value` does and holds `index` in its last bits.
 
     The compiler vectorises a maximum over these, which it cannot do for an argmax.
     """
-    bits = _bits(value)
-    return ((bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)) & ~INDEX_MASK) | index
+    whole = type(mask)
+    if isinstance(value, np.float32):
+        bits = whole(np.float32(value).view(np.int32))
+    else:
+        bits = whole(np.float64(value).view(np.int64))
+    if signed and bits < 0:
+        bits = whole(bits ^ np.iinfo(whole).max)
+    return whole(whole(bits & ~mask) | whole(index))
 
 
 @njit
@@ -84,53 +89,86 @@ def solve_together(
     weights: np.ndarray,
     tolerance: float,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`solve` for each row of the bounds and `weights`, such as the folds of a cross-validation.
-
-    A small problem's step mostly waits for its last one, so the problems take turns.
-    """
+    """`solve` for each row of the bounds and `weights`, such as the folds of a cross-validation."""
     problems, n = lower.shape
-    residual, rise, fall = aligned(problems, n), aligned(problems, n), aligned(problems, n)
+    residual = aligned(problems, n, kernel)
     for p in range(problems):
         for i in range(n):
             residual[p, i] = target[i]
-            rise[p, i], fall[p, i] = _shifts(weights[p, i], lower[p, i], upper[p, i], epsilon)
         for i in range(n):
             weight = weights[p, i]
             if weight != 0:
                 for k in range(n):
                     residual[p, k] -= weight * kernel[i, k]
+    tolerances = np.full(problems, tolerance)
+    intercepts = descend(
+        kernel, residual, lower, upper, epsilon, weights, tolerances, MAX_STEPS, DOUBLE
+    )
+    for p in range(problems):
+        if intercepts[p] == BLOCKED:
+            raise ValueError("The support vector machine did not converge. Use a smaller cost.")
+        for k in range(n):
+            residual[p, k] = target[k] - residual[p, k] + intercepts[p]
+    return intercepts, residual
 
-    pairs, steps = np.zeros((problems, 2), np.uint64), np.zeros(problems)
+
+@_compiled
+def descend(
+    kernel: np.ndarray,
+    residual: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    epsilon: float,
+    weights: np.ndarray,
+    tolerances: np.ndarray,
+    max_steps: int,
+    precision: tuple[Any, float],
+) -> np.ndarray:
+    """Improve each row of `weights`, and of its `residual` t − Kw, in the precision of `kernel`.
+
+    Gives the intercepts, with `BLOCKED` for a problem that is not solved in `max_steps`. A small
+    problem's step mostly waits for its last one, so the problems take turns.
+    """
+    problems, n = lower.shape
+    real, mask = kernel.dtype.type, precision[0]
+    rise, fall = aligned(problems, n, kernel), aligned(problems, n, kernel)
+    for p in range(problems):
+        for i in range(n):
+            rise[p, i], fall[p, i] = _shifts(weights[p, i], lower[p, i], upper[p, i], epsilon)
+
+    pairs, steps = np.zeros((problems, 2), np.uint64), np.zeros(problems, kernel.dtype)
     solved, at_once = np.zeros(problems, np.bool_), max(1, VALUES_IN_CACHE // n)
+    above_one = real(precision[1])
     start = rounds = 0
-    while start < problems:
+    while start < problems and rounds <= max_steps:
         stop = min(start + at_once, problems)
         for p in range(start, stop):
             if not solved[p]:
-                i, j, step, steepest = pairs[p, 0], pairs[p, 1], steps[p], _keyed(-BLOCKED, 0)
+                i, j, moved = pairs[p, 0], pairs[p, 1], steps[p]
+                steepest = _keyed(real(-BLOCKED), 0, mask, True)
                 for k in range(n):
-                    residual[p, k] -= step * (kernel[i, k] - kernel[j, k])
-                    steepest = max(steepest, _keyed(residual[p, k] + rise[p, k], k))
-                pairs[p, 0] = steepest & INDEX_MASK
+                    residual[p, k] -= moved * (kernel[i, k] - kernel[j, k])
+                    steepest = max(steepest, _keyed(residual[p, k] + rise[p, k], k, mask, True))
+                pairs[p, 0] = steepest & mask
         for p in range(start, stop):
             if not solved[p]:
-                i, best = pairs[p, 0], np.int64(0)
-                top = residual[p, i] + rise[p, i]
+                i, best = pairs[p, 0], type(mask)(0)
+                top, least = residual[p, i] + rise[p, i], real(tolerances[p])
                 for k in range(n):
                     gap = top - residual[p, k] - fall[p, k]
-                    gain = gap * gap / (1 + 1e-12 - kernel[i, k]) if gap >= tolerance else 0.0
-                    best = max(best, (_bits(gain) & ~INDEX_MASK) | k)
+                    gain = (gap * gap if gap >= least else real(0)) / (above_one - kernel[i, k])
+                    best = max(best, _keyed(gain, k, mask, False))
                 pairs[p, 1] = best
         for p in range(start, stop):
-            solved[p] = solved[p] or pairs[p, 1] <= INDEX_MASK
+            solved[p] = solved[p] or pairs[p, 1] <= mask
             if not solved[p]:
-                i, j = pairs[p, 0], pairs[p, 1] & np.uint64(INDEX_MASK)
+                i, j = pairs[p, 0], pairs[p, 1] & np.uint64(mask)
                 one, other = weights[p, i], weights[p, j]
                 # A weight stops at zero on its way across, because the slope of |w| changes there.
                 ceiling = 0.0 if one < 0 else upper[p, i]
                 floor = 0.0 if other > 0 else lower[p, j]
-                gap = residual[p, i] + rise[p, i] - residual[p, j] - fall[p, j]
-                step = min(gap / (2 + 2e-12 - 2 * kernel[i, j]), ceiling - one, other - floor)
+                slope = residual[p, i] + rise[p, i] - residual[p, j] - fall[p, j]
+                step = min(slope / (2 * (above_one - kernel[i, j])), ceiling - one, other - floor)
                 one = ceiling if step == ceiling - one else one + step
                 other = floor if step == other - floor else other - step
                 weights[p, i], weights[p, j], pairs[p, 1], steps[p] = one, other, j, step
@@ -139,22 +177,18 @@ def solve_together(
         while start < problems and solved[start]:
             start, rounds = start + 1, 0
         rounds += 1
-        if rounds > MAX_STEPS:
-            raise ValueError("The support vector machine did not converge. Use a smaller cost.")
 
-    intercepts = np.zeros(problems)
+    intercepts = np.empty(problems)
     for p in range(problems):
-        intercepts[p] = _intercept(residual[p], rise[p], fall[p])
-        for k in range(n):
-            residual[p, k] = target[k] - residual[p, k] + intercepts[p]
-    return intercepts, residual
+        intercepts[p] = _intercept(residual[p], rise[p], fall[p]) if solved[p] else BLOCKED
+    return intercepts
 
 
 @_compiled
-def aligned(rows: int, columns: int) -> np.ndarray:
+def aligned(rows: int, columns: int, like: np.ndarray) -> np.ndarray:
     """An empty matrix that starts on a cache line, where a vector loads in one go."""
-    room = np.empty(rows * columns + 8)
-    start = -np.int64(room.ctypes.data) % 64 // 8
+    room = np.empty(rows * columns + 16, like.dtype)
+    start = -np.int64(room.ctypes.data) % 64 // room.itemsize
     return room[start : start + rows * columns].reshape(rows, columns)
 
 

@@ -1,16 +1,15 @@
 """Cross-validate one support vector classifier on each of many subsets of the predictors."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
 from radiobook.cores import spread
 from radiobook.methods.folds import random_fold_labels
 from radiobook.methods.scaling import scaled
-from radiobook.methods.smo import TOLERANCE, aligned, check_kernel_size, solve_together
+from radiobook.methods.smo import check_kernel_size
+from radiobook.methods.subset_kernel import VECTOR
+from radiobook.methods.svm_folds import fill_exactly, fill_roughly
 
-# Samples are padded to whole vectors, and a kernel is mirrored beyond a band along its diagonal.
-VECTOR, BAND = 8, 32
 # Pairs of samples in one piece of work, which takes about a tenth of a second.
 PAIRS_AT_ONCE = 30_000_000
 
@@ -32,76 +31,6 @@ def stratified_folds(
     """A fold number for each sample, with each class of `y` spread evenly."""
     n = np.size(y)
     return random_fold_labels(n, min(n_folds, n), 1, seed, groups, classes=y)[0]
-
-
-@njit(inline="always")
-def _decay(x: float) -> float:
-    """exp(−x) for x ≥ 0, to within 1e-13, as a Taylor series of exp(−x / 256) squared eight times.
-
-    The compiler vectorises this, which it cannot do for a call to exp.
-    """
-    small, value = min(x, 40.0) / 256, 1.0
-    for order in range(10, 0, -1):
-        value = 1 - small * value / order
-    for _ in range(8):
-        value *= value
-    return value
-
-
-@njit(cache=True, fastmath={"contract"})
-def _products(x: np.ndarray, i: int, end: int, room: np.ndarray) -> None:
-    """Samples `i` and `i + 1` times each before `end`. A value once loaded is used twice."""
-    one, two = room[0], room[1]
-    for j in range(end):
-        one[j] = two[j] = 0.0
-    for g in range(0, len(x), 4):
-        a, b, c, d = x[g], x[g + 1], x[g + 2], x[g + 3]
-        a1, b1, c1, d1 = a[i], b[i], c[i], d[i]
-        a2, b2, c2, d2 = a[i + 1], b[i + 1], c[i + 1], d[i + 1]
-        for j in range(end):
-            p, q, r, s = a[j], b[j], c[j], d[j]
-            one[j] = one[j] + a1 * p + b1 * q + c1 * r + d1 * s
-            two[j] = two[j] + a2 * p + b2 * q + c2 * r + d2 * s
-
-
-@njit(cache=True, fastmath=True, error_model="numpy")
-def _fill_kernel(kernel: np.ndarray, columns: np.ndarray, subset: np.ndarray) -> None:
-    n, gamma = len(kernel), 1 / len(subset)
-    x, room = aligned(len(subset) + -len(subset) % 4, n), aligned(3, n)
-    squares = room[2]
-    squares[:] = 0
-    for g in range(len(x)):
-        for j in range(n):
-            x[g, j] = columns[subset[g], j] if g < len(subset) else 0.0
-            squares[j] += x[g, j] * x[g, j]
-    for i in range(0, n, 2):
-        end = min(n, i + BAND - i % BAND)
-        _products(x, i, end, room)
-        for pair in range(2):
-            row, square, products = kernel[i + pair], squares[i + pair], room[pair]
-            for j in range(end):
-                row[j] = _decay(gamma * max(square + squares[j] - 2 * products[j], 0.0))
-        if i % VECTOR == VECTOR - 2:
-            for j in range(i - i % BAND):
-                for step in range(VECTOR):
-                    mirrored = np.uint64(i + 2 - VECTOR + step)
-                    kernel[j, mirrored] = kernel[mirrored, j]
-
-
-@njit(cache=True)
-def _decisions(
-    columns: np.ndarray, sign: np.ndarray, lower: np.ndarray, upper: np.ndarray, subsets: np.ndarray
-) -> np.ndarray:
-    folds, n = lower.shape
-    decisions, kernel = np.zeros((len(subsets), n)), aligned(n, n)
-    for s in range(len(subsets)):
-        _fill_kernel(kernel, columns, subsets[s])
-        _, fitted = solve_together(kernel, sign, lower, upper, 0.0, np.zeros((folds, n)), TOLERANCE)
-        for fold in range(folds):
-            for i in range(n):
-                if lower[fold, i] == upper[fold, i]:
-                    decisions[s, i] = fitted[fold, i]
-    return decisions
 
 
 class SubsetSVM:
@@ -148,10 +77,7 @@ class SubsetSVM:
 
         Each row of `subsets` lists column numbers.
         """
-        rows, pool = np.array(subsets, dtype=np.intp, ndmin=2, order="C"), len(self._problem[0])
-        if not rows.size or rows.min() < 0 or rows.max() >= pool:
-            raise ValueError(f"A subset must list column numbers from 0 to {pool - 1}.")
-        return _decisions(*self._problem, rows)[:, : len(self._sign)] + self._foregone
+        return self._values(subsets, signs_only=False)
 
     def accuracy(self, subsets: ArrayLike) -> np.ndarray:
         """For each subset, the share of samples classified correctly while held out."""
@@ -161,4 +87,15 @@ class SubsetSVM:
         return np.concatenate(spread(self._share_correct, blocks))
 
     def _share_correct(self, subsets: np.ndarray) -> np.ndarray:
-        return ((self.decision_values(subsets) > 0) == (self._sign > 0)).mean(axis=1)
+        return ((self._values(subsets, signs_only=True) > 0) == (self._sign > 0)).mean(axis=1)
+
+    def _values(self, subsets: ArrayLike, signs_only: bool) -> np.ndarray:
+        rows, pool = np.array(subsets, dtype=np.intp, ndmin=2, order="C"), len(self._problem[0])
+        if not rows.size or rows.min() < 0 or rows.max() >= pool:
+            raise ValueError(f"A subset must list column numbers from 0 to {pool - 1}.")
+        columns, sign, lower, _ = self._problem
+        values, in_doubt = np.zeros((len(rows), len(sign))), np.ones((len(rows), len(lower)), bool)
+        if signs_only:
+            fill_roughly(values, in_doubt, columns.astype(np.float32), *self._problem[1:], rows)
+        fill_exactly(values, in_doubt, *self._problem, rows)
+        return values[:, : len(self._sign)] + self._foregone
