@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import pytest
 
@@ -48,7 +49,11 @@ def test_wheel_builds_the_offline_book_and_the_course(tmp_path):
 
 
 @pytest.mark.skipif(not (CONTENT / ".git").exists(), reason="needs a git checkout")
-def test_install_from_a_git_url_runs_a_chapter(tmp_path):
+def test_a_git_url_installs_the_files_of_the_wheel_and_runs_a_chapter(tmp_path):
+    pip("wheel", "--wheel-dir", tmp_path, CONTENT)
+    with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        packed = [name for name in wheel.namelist() if name.startswith("radiobook/")]
     options = installed(f"git+{CONTENT.as_uri()}", tmp_path)
+    assert packed and not [name for name in packed if not (tmp_path / "site" / name).exists()]
     run("run", "foundations/01", "--out", "out", **options)
     assert (tmp_path / "out" / "html" / "index.html").exists()

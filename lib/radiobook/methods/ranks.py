@@ -33,5 +33,7 @@ def top_columns(values: np.ndarray, count: int) -> np.ndarray:
         maxima = values[:, : depth * piles].reshape(rows, depth, piles).max(axis=1)
         best = maxima.argpartition(-count)[:, None, -count:] + piles * np.arange(depth)[:, None]
         candidates = np.hstack([best.reshape(rows, -1), candidates[:, depth * piles :]])
-    order = np.argsort(-np.take_along_axis(values, candidates, axis=1))
-    return np.take_along_axis(candidates, order[:, :count], axis=1)
+    tried = np.take_along_axis(values, candidates, axis=1)
+    kept = tried.argpartition(-count)[:, -count:]
+    order = np.argsort(-np.take_along_axis(tried, kept, axis=1))
+    return np.take_along_axis(candidates, np.take_along_axis(kept, order, axis=1), axis=1)

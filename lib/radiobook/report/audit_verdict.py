@@ -208,7 +208,7 @@ def _origin(result: Audit) -> str:
     if not result.listed or not len(result.random):
         sign = "too few for a whole assay"
         if result.measured >= WHOLE_ASSAY:
-            sign = "and almost none that is unrelated to the outcome"
+            sign = "whose correlations with the outcome are those of a selection"
         return (
             f"**Where the genes came from.** The table holds {counted(result.measured, 'gene')}, "
             f"{sign}. If this outcome helped to pick them, every figure here is too good."

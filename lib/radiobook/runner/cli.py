@@ -13,11 +13,15 @@ from radiobook import __version__
 from radiobook.errors import OUT_OF_MEMORY, InputError, RunFailed
 from radiobook.runner import commands
 
+# With JupyterLab installed, jsonschema and jupytext would spend a second loading these extras.
+UNUSED_EXTRAS = ("rfc3987_syntax", "jupyter_server")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit 0 on success, 1 when a run fails, 2 on bad input and 130 when interrupted."""
     arguments = _parser().parse_args(argv)
     gc.set_threshold(50_000)  # Imports make many objects, and little garbage.
+    sys.modules.update({name: None for name in UNUSED_EXTRAS if name not in sys.modules})  # type: ignore[misc]
     for stop in (signal.SIGINT, signal.SIGTERM):  # A script's background job ignores the first.
         signal.signal(stop, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe cannot carry Greek letters.
