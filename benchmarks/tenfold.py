@@ -22,7 +22,7 @@ from radiobook.runner.engine import execute
 from radiobook.runner.kernel import Kernels
 from radiobook.runner.settings import Job
 
-LIMIT_SECONDS = 240
+LIMIT_SECONDS = 1800
 COLUMNS = ["name", *(f"{size}_{what}" for size in SIZES for what in ("seconds", "gb"))]
 COMMANDS = {
     "score expression.csv --out OUT.csv": SIZES,

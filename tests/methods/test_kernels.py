@@ -45,3 +45,13 @@ def test_labels_carry_an_effect_that_the_genes_lack():
 def test_membership_counts_measured_genes_only():
     sets = {"kept": {"A", "C", "Z"}, "small": {"A", "Y", "Z"}, "large": {"A", "B", "C"}}
     assert kernels.membership(sets, ["A", "B", "C"], 2, 2).toarray().tolist() == [[1, 0, 1]]
+
+
+@pytest.mark.parametrize("genes", [1, 30, 700])
+def test_many_samples_predict_as_the_ridge_does_whatever_the_kernels_rank(genes):
+    rng = np.random.default_rng(genes)
+    X, train = rng.normal(size=(520, genes)), np.arange(20, 520)
+    y = X[:, :20].sum(axis=1) + rng.normal(size=520)
+    kernel = kernels.linear_kernel(kernels.standardised(X, train))
+    expected = TunedRidge().fit(X[train], y[train]).predict(X[TEST])
+    np.testing.assert_allclose(kernels.kernel_predict(kernel, y, train, TEST), expected, atol=1e-6)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import cholesky, qr, solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 from threadpoolctl import threadpool_limits
 
 from radiobook.methods.longitudinal import Array, checked, gene_basis
@@ -54,9 +54,11 @@ def algorithm_1(
 
 
 def _inverse_root(rows: Array, epsilon: float) -> Array:
-    """(rowsᵀ rows + εI)^(−1/2), from the eigenvectors of the small matrix rows rowsᵀ."""
+    """(rowsᵀ rows + εI)^(−1/2), from the eigenvectors of the smaller Gram matrix."""
     if len(rows) > rows.shape[1]:
-        rows = qr(rows, mode="economic")[1]
+        squares, vectors = np.linalg.eigh(rows.T @ rows)
+        half = vectors / (np.maximum(squares, 0) + epsilon) ** 0.25
+        return half @ half.T
     squares, vectors = np.linalg.eigh(rows @ rows.T)
     floor, roots = np.sqrt(epsilon), np.sqrt(np.maximum(squares, 0) + epsilon)
     part = (vectors / np.sqrt(floor * roots * (floor + roots))).T @ rows

@@ -19,6 +19,8 @@ from scipy.linalg import lapack
 PENALTIES = np.logspace(-4, 3, 29)
 # A batch of this many values stays in the processor's cache.
 BATCH_VALUES = 400_000
+# Up to this many samples, it does not pay to look at a kernel's rank.
+MOST_FOR_DENSE = 400
 
 
 def predict_subsets(
@@ -63,6 +65,13 @@ def random_subsets(n_genes: int, size: int, count: int, seed: int = 0) -> np.nda
 def kernel_weights(kernel: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Dual weights (K + λI)^-1 y with λ tuned, for a centred kernel and a centred outcome."""
     penalties = PENALTIES * (kernel.diagonal().mean() or 1.0)
+    if len(y) > MOST_FOR_DENSE:
+        # A few genes give a kernel of low rank, whose factor stands in for them.
+        factor, pivots, rank, _ = lapack.dpstrf(kernel, tol=1e-8 * penalties[0])
+        if 0 < rank < len(y) / 2:
+            genes = np.triu(factor[:rank])[None, :, pivots.argsort()]
+            weights, penalty = _solve(genes @ genes.mT, genes @ y, y[None], penalties, dual=False)
+            return (y - weights[0] @ genes[0]) / penalty[0]
     return _solve(kernel[None].copy(), y[None], y[None], penalties, dual=True)[0][0]
 
 

@@ -28,7 +28,7 @@ def check_kernel_size(n_samples: int) -> None:
 
 
 @njit
-def _keyed(value: Any, index: int, mask: Any, signed: bool) -> Any:
+def keyed(value: Any, index: int, mask: Any, signed: bool) -> Any:
     """An integer that sorts as `value` does and holds `index` in its last bits.
 
     The compiler vectorises a maximum over these, which it cannot do for an argmax.
@@ -101,12 +101,14 @@ def solve_together(
                 for k in range(n):
                     residual[p, k] -= weight * kernel[i, k]
     tolerances = np.full(problems, tolerance)
-    intercepts = descend(
+    solved, rise, fall = descend(
         kernel, residual, lower, upper, epsilon, weights, tolerances, MAX_STEPS, DOUBLE
     )
+    intercepts = np.empty(problems)
     for p in range(problems):
-        if intercepts[p] == BLOCKED:
+        if not solved[p]:
             raise ValueError("The support vector machine did not converge. Use a smaller cost.")
+        intercepts[p] = _intercept(residual[p], rise[p], fall[p])
         for k in range(n):
             residual[p, k] = target[k] - residual[p, k] + intercepts[p]
     return intercepts, residual
@@ -123,21 +125,23 @@ def descend(
     tolerances: np.ndarray,
     max_steps: int,
     precision: tuple[Any, float],
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Improve each row of `weights`, and of its `residual` t − Kw, in the precision of `kernel`.
 
-    Gives the intercepts, with `BLOCKED` for a problem that is not solved in `max_steps`. A small
-    problem's step mostly waits for its last one, so the problems take turns.
+    Gives whether each problem was solved in `max_steps`, and the `_shifts` of its weights. One
+    whose tolerance is `BLOCKED` is left alone. A small problem's step mostly waits for its last
+    one, so the problems take turns.
     """
     problems, n = lower.shape
     real, mask = kernel.dtype.type, precision[0]
     rise, fall = aligned(problems, n, kernel), aligned(problems, n, kernel)
+    solved, at_once = np.empty(problems, np.bool_), max(1, VALUES_IN_CACHE // n)
     for p in range(problems):
-        for i in range(n):
+        solved[p] = tolerances[p] == BLOCKED
+        for i in range(0 if solved[p] else n):
             rise[p, i], fall[p, i] = _shifts(weights[p, i], lower[p, i], upper[p, i], epsilon)
 
     pairs, steps = np.zeros((problems, 2), np.uint64), np.zeros(problems, kernel.dtype)
-    solved, at_once = np.zeros(problems, np.bool_), max(1, VALUES_IN_CACHE // n)
     above_one = real(precision[1])
     start = rounds = 0
     while start < problems and rounds <= max_steps:
@@ -145,10 +149,10 @@ def descend(
         for p in range(start, stop):
             if not solved[p]:
                 i, j, moved = pairs[p, 0], pairs[p, 1], steps[p]
-                steepest = _keyed(real(-BLOCKED), 0, mask, True)
+                steepest = keyed(real(-BLOCKED), 0, mask, True)
                 for k in range(n):
                     residual[p, k] -= moved * (kernel[i, k] - kernel[j, k])
-                    steepest = max(steepest, _keyed(residual[p, k] + rise[p, k], k, mask, True))
+                    steepest = max(steepest, keyed(residual[p, k] + rise[p, k], k, mask, True))
                 pairs[p, 0] = steepest & mask
         for p in range(start, stop):
             if not solved[p]:
@@ -157,7 +161,7 @@ def descend(
                 for k in range(n):
                     gap = top - residual[p, k] - fall[p, k]
                     gain = (gap * gap if gap >= least else real(0)) / (above_one - kernel[i, k])
-                    best = max(best, _keyed(gain, k, mask, False))
+                    best = max(best, keyed(gain, k, mask, False))
                 pairs[p, 1] = best
         for p in range(start, stop):
             solved[p] = solved[p] or pairs[p, 1] <= mask
@@ -178,10 +182,7 @@ def descend(
             start, rounds = start + 1, 0
         rounds += 1
 
-    intercepts = np.empty(problems)
-    for p in range(problems):
-        intercepts[p] = _intercept(residual[p], rise[p], fall[p]) if solved[p] else BLOCKED
-    return intercepts
+    return solved, rise, fall
 
 
 @_compiled

@@ -12,7 +12,16 @@ Both functions fill `values`, subsets by samples, and share `in_doubt`, subsets 
 import numpy as np
 from numba import njit
 
-from radiobook.methods.smo import BLOCKED, SINGLE, TOLERANCE, aligned, descend, solve_together
+from radiobook.methods.smo import (
+    BLOCKED,
+    DOUBLE,
+    SINGLE,
+    TOLERANCE,
+    aligned,
+    descend,
+    keyed,
+    solve_together,
+)
 from radiobook.methods.subset_kernel import fill_kernel
 
 FIRST_TOLERANCE, FINEST_TOLERANCE = 1.0, TOLERANCE / 8
@@ -81,7 +90,9 @@ def fill_roughly(
             for i in range(n):
                 residual[p, i], weights[p, i], fitted[p, i] = sign[i], 0.0, 0.0
         while min(tolerances) < BLOCKED:
-            found = descend(kernel, residual, lower, upper, 0.0, weights, tolerances, steps, SINGLE)
+            solved = descend(
+                kernel, residual, lower, upper, 0.0, weights, tolerances, steps, SINGLE
+            )[0]
             for p in range(folds):
                 if tolerances[p] < BLOCKED:
                     clear, move = _survey(
@@ -89,7 +100,7 @@ def fill_roughly(
                     )
                     drifts[p] = max(drifts[p], CAUTION * move / earlier[p])
                     plain, finer = _next_stage(clear / drifts[p], tolerances[p])
-                    stuck = found[p] == BLOCKED
+                    stuck = not solved[p]
                     earlier[p], tolerances[p] = tolerances[p], BLOCKED if stuck else finer
                     in_doubt[s, p] = stuck or not plain
         for p in range(folds):
@@ -135,17 +146,24 @@ def _survey(
     upper: np.ndarray,
 ) -> tuple[float, float]:
     """Update `fitted`. Gives how near a held-out value could be to zero, and the largest move."""
-    low, high = -BLOCKED, BLOCKED
-    for i in range(len(sign)):
+    n, mask = len(sign), DOUBLE[0]
+    highest = lowest = keyed(-BLOCKED, 0, mask, True)
+    for i in range(n):
         # A weight that only rounding keeps from its bound must not fix the intercept.
-        room = 1e-4 * (upper[i] - lower[i])
-        low = max(low, residual[i] if weights[i] < upper[i] - room else -BLOCKED)
-        high = min(high, residual[i] if weights[i] > lower[i] + room else BLOCKED)
-    nearest, move = BLOCKED, 0.0
-    for i in range(len(sign)):
-        value = sign[i] - residual[i] + (low + high) / 2
-        if sign[i]:
-            move = max(move, abs(value - fitted[i]))
-            nearest = min(nearest, abs(value) if lower[i] == upper[i] else BLOCKED)
+        room, left = 1e-4 * (upper[i] - lower[i]), np.float64(residual[i])
+        rising = left if weights[i] < upper[i] - room else -BLOCKED
+        falling = -left if weights[i] > lower[i] + room else -BLOCKED
+        highest = max(highest, keyed(rising, i, mask, True))
+        lowest = max(lowest, keyed(falling, i, mask, True))
+    low, high = residual[highest & mask], residual[lowest & mask]
+
+    nearest, move = keyed(BLOCKED, 0, mask, False), keyed(0.0, 0, mask, False)
+    for i in range(n):
+        # The padding has no sign.
+        value = abs(sign[i]) * (sign[i] - residual[i] + (low + high) / 2)
+        held_out = (lower[i] == upper[i]) & (sign[i] != 0)
+        move = max(move, keyed(abs(value - fitted[i]), 0, mask, False))
+        nearest = min(nearest, keyed(abs(value) if held_out else BLOCKED, 0, mask, False))
         fitted[i] = value
-    return nearest - max(high - low, 0.0) / 2, move
+    doubt = max(float(high - low), 0.0) / 2
+    return np.int64(nearest).view(np.float64) - doubt, np.int64(move).view(np.float64)
