@@ -24,6 +24,7 @@ from radiobook.validation.cut_down import is_cut_down
 from radiobook.validation.folds import Folds
 from radiobook.validation.nuisances import find_nuisances
 from radiobook.validation.replicates import Replicates, find_replicates
+from radiobook.validation.unnamed_batches import unnamed_batches
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,9 @@ def prepare(
 
     known = {str(name): (column, True) for name, column in pd.DataFrame(covariates).items()}
     # A reader may have copied a column under a standard name. The user's own heading comes last.
-    for found in (find_nuisances(pd.DataFrame(samples)).iloc[:, ::-1], normalised.depth):
+    others = (table.iloc[:, :0] if samples is None else pd.DataFrame(samples)).iloc[:, ::-1]
+    unnamed = unnamed_batches(others, normalised.data.to_numpy(), outcome, replicates.groups)
+    for found in (find_nuisances(others), unnamed, normalised.depth):
         for name, column in found.items():
             if not any(_same_levels(column, other) for other, _ in known.values()):
                 known.setdefault(str(name), (column, False))
