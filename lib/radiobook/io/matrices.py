@@ -196,9 +196,9 @@ def _parted(grid: Grid, row: Row, labels: list[int], numeric: list[int]) -> tupl
     """A row's labels, and its numbers with a line break after each."""
     cells = _cells(grid, row, labels[-1] + 1 if labels else 0)
     numbers = "\n".join([*(cells[at] for at in takewhile(len(cells).__gt__, numeric)), ""])
-    return [cells[at] for at in labels], numbers.replace(grid.delimiter, "\n") if row[
-        2
-    ] else numbers
+    _, _, is_plain = row
+    numbers = numbers.replace(grid.delimiter, "\n") if is_plain else numbers
+    return [cells[at] for at in labels], numbers
 
 
 def _refuse_lost_values(grid: Grid, rows: list[Row], numeric: list[int]) -> None:

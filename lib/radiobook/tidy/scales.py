@@ -53,8 +53,10 @@ def to_log2_expression(name: str, frame: pd.DataFrame, scale: str | None = None)
 def each_to_log2(name: str, frame: pd.DataFrame) -> Converted:
     """As `to_log2_expression`, but no sample has a say in the scale of another."""
     values = frame.to_numpy()
-    # Not the maximum: z-scores reach the hundreds where a gene is amplified.
-    linear = np.array([np.nanquantile(sample, 0.99) > USUAL_LOG2 for sample in values])
+    linear = np.fmax.reduce(values, axis=1) > USUAL_LOG2
+    # The maximum is not enough: z-scores reach the hundreds where a gene is amplified.
+    for sample in np.flatnonzero(linear):
+        linear[sample] = np.nanquantile(values[sample], 0.99) > USUAL_LOG2
     if linear.all():
         return to_log2_expression(name, frame, "linear")
     if not linear.any():
