@@ -22,7 +22,7 @@ from radiobook.runner.engine import execute
 from radiobook.runner.kernel import Kernels
 from radiobook.runner.settings import Job
 
-LIMIT_SECONDS = 1800
+LIMIT_SECONDS = 900
 COLUMNS = ["name", *(f"{size}_{what}" for size in SIZES for what in ("seconds", "gb"))]
 COMMANDS = {
     "score expression.csv --out OUT.csv": SIZES,
