@@ -64,6 +64,7 @@ def test_a_fold_that_leaves_one_class_to_train_on_is_given_that_class():
     decisions = SubsetSVM(X, np.arange(60) == 0, FOLD_OF).decision_values([[0, 1, 2]])[0]
     assert (decisions[FOLD_OF[0] == FOLD_OF] == -1).all()
     assert (decisions < 0).all()
+    assert SubsetSVM(X, Y, fold_of=Y).accuracy([[0, 1, 2]]) == 0
 
 
 def test_bad_input():

@@ -95,7 +95,7 @@ class SubsetSVM:
             raise ValueError(f"A subset must list column numbers from 0 to {pool - 1}.")
         columns, sign, lower, _ = self._problem
         values, in_doubt = np.zeros((len(rows), len(sign))), np.ones((len(rows), len(lower)), bool)
-        if signs_only:
+        if signs_only and in_doubt.size:
             fill_roughly(values, in_doubt, columns.astype(np.float32), *self._problem[1:], rows)
         fill_exactly(values, in_doubt, *self._problem, rows)
         return values[:, : len(self._sign)] + self._foregone
