@@ -71,6 +71,7 @@ class SubsetSVM:
             np.minimum(bounds, 0),
             np.maximum(bounds, 0),
         )
+        self._rough_problem = (self._problem[0].astype(np.float32), *self._problem[1:])
 
     def decision_values(self, subsets: ArrayLike) -> np.ndarray:
         """Held-out f(x), subsets by samples; positive for the class that sorts last.
@@ -93,9 +94,9 @@ class SubsetSVM:
         rows, pool = np.array(subsets, dtype=np.intp, ndmin=2, order="C"), len(self._problem[0])
         if not rows.size or rows.min() < 0 or rows.max() >= pool:
             raise ValueError(f"A subset must list column numbers from 0 to {pool - 1}.")
-        columns, sign, lower, _ = self._problem
+        _, sign, lower, _ = self._problem
         values, in_doubt = np.zeros((len(rows), len(sign))), np.ones((len(rows), len(lower)), bool)
         if signs_only and in_doubt.size:
-            fill_roughly(values, in_doubt, columns.astype(np.float32), *self._problem[1:], rows)
+            fill_roughly(values, in_doubt, *self._rough_problem, rows)
         fill_exactly(values, in_doubt, *self._problem, rows)
         return values[:, : len(self._sign)] + self._foregone

@@ -31,12 +31,12 @@ def is_cut_down(values: np.ndarray, target: np.ndarray, measured: int) -> bool:
         return True
     varying = np.flatnonzero(np.ptp(values, axis=0) > 0)
     judged = values[:, varying[:: 1 + len(varying) // MOST_GENES]]
-    genes, ranked = standardised(judged), standardised(pd.DataFrame(judged).rank())
+    genes = standardised(judged)
     strength = np.abs(target @ genes)
     return bool(
         np.mean(strength < np.median(strength) / 4) < FEWEST_UNRELATED
         or _has_edge(genes, target)
-        or _has_edge(ranked, midranks(target))
+        or _has_edge(standardised(pd.DataFrame(judged).rank()), midranks(target))
     )
 
 
